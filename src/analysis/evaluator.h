@@ -1,0 +1,25 @@
+#pragma once
+
+#include <cstdint>
+#include <span>
+#include <vector>
+
+#include "ir/eval_context.h"
+#include "ir/model.h"
+
+namespace netlathe {
+
+/// Work beyond these is declined.
+struct EvalLimits {
+  int64_t resultElements = int64_t{1} << 28;
+  uint64_t steps = uint64_t{1} << 40;
+};
+
+/// Runs one node, which may be a draft. An omitted operand or result has the kind Unknown.
+/// Values that its subgraphs capture must be constants. Throws Declined with a reason that names the operator.
+std::vector<Datum> evaluateNode(const Node& node, std::span<const Datum> operands, const EvalLimits& limits = {});
+
+/// Runs the main graph. An input of kind Unknown takes its default. Throws Declined as `evaluateNode` does.
+std::vector<Datum> evaluateModel(const Model& model, std::span<const Datum> inputs, const EvalLimits& limits = {});
+
+}  // namespace netlathe

@@ -1,0 +1,43 @@
+#pragma once
+
+#include <functional>
+#include <memory>
+#include <unordered_map>
+
+#include "ir/model.h"
+
+namespace netlathe {
+
+/// An independent model that shares its tensors with `model`. Inferred facts are not copied, and ids differ.
+std::unique_ptr<Model> cloneModel(const Model& model);
+
+/// Copies graphs, or what is in them, within a model or into another.
+class Cloner {
+ public:
+  explicit Cloner(Model& target) : target_(target) {}
+
+  /// Copies read `to` where the originals read `from`. `to` may be null, for an omitted operand.
+  void map(const Value* from, Value* to) { values_[from] = to; }
+  /// What stands for `value` in the copy: itself if it was neither mapped nor copied.
+  Value* mapped(Value* value) const;
+
+  /// Appends the constants and nodes of `from` to `to`, and returns the new nodes of `to`. Map the inputs first.
+  Nodes copyContents(const Graph* from, Graph* to);
+  /// Also copies inputs, outputs and declarations, into an empty graph.
+  void copyGraph(const Graph* from, Graph* to);
+
+  /// The function whose opsets apply to the copies.
+  const Function* scope = nullptr;
+  /// Gives the attributes of a node's copy, before the graphs in them are copied.
+  std::function<Attributes(const Node&)> attributesOf;
+  /// Called for every node that is copied, at any depth.
+  std::function<void(const Node& original, Node& copy)> onCopy;
+
+ private:
+  Attributes copyAttributes(Attributes attributes);
+
+  Model& target_;
+  std::unordered_map<const Value*, Value*> values_;
+};
+
+}  // namespace netlathe

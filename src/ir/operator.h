@@ -1,0 +1,81 @@
+#pragma once
+
+#include <cstdint>
+#include <optional>
+#include <span>
+#include <string>
+#include <string_view>
+
+#include "ir/signature.h"
+#include "symbolic/dim.h"
+#include "tensor/tensor.h"
+
+namespace netlathe {
+
+class EvalContext;
+class InferContext;
+class Node;
+struct Function;
+
+/// What shared passes may know about an operator without knowing its name.
+using Traits = uint32_t;
+/// Equal operands give equal results, and there is no other effect.
+inline constexpr Traits kPure = 1U << 0;
+/// Each element of result 0 follows from the element of operand 0 in the same place. Other operands are scalars.
+inline constexpr Traits kElementwise = 1U << 1;
+/// Each element of result 0 follows from the elements in the same place of all operands, after broadcasting.
+inline constexpr Traits kBroadcasting = 1U << 2;
+/// Swapping its two operands changes no bit of the result.
+inline constexpr Traits kCommutative = 1U << 3;
+/// Results hold copies of operands' elements, or of a fill value, and nothing is computed.
+inline constexpr Traits kMovesData = 1U << 4;
+/// Result 0 holds the elements of operand 0 in the same order, under other sizes.
+inline constexpr Traits kReshapes = 1U << 5;
+/// f(f(x)) is f(x), for an operator with one operand and no attributes.
+inline constexpr Traits kIdempotent = 1U << 6;
+/// f(f(x)) is x.
+inline constexpr Traits kInvolution = 1U << 7;
+/// It decides where or how values are quantized, so it is neither folded nor merged.
+inline constexpr Traits kQuantizes = 1U << 8;
+/// On floats, runtimes may differ in the last bits: it holds a long sum or a function such as exp.
+inline constexpr Traits kRoundsFreely = 1U << 9;
+/// It reads the sizes or the type of its operands, never their elements.
+inline constexpr Traits kReadsShapeOnly = 1U << 10;
+/// It reduces operand 0 along the axes that `reducedAxes` gives.
+inline constexpr Traits kReduces = 1U << 11;
+
+/// The meaning of an operator, in all of its versions. Each function may be missing.
+struct OpDef {
+  std::string_view name;
+  Traits traits = 0;
+  /// Sets the types, and where it can the contents, of the results.
+  void (*infer)(InferContext&) = nullptr;
+  /// Computes the results, or declines.
+  void (*evaluate)(EvalContext&) = nullptr;
+  /// Result 0 as a recipe over constant operands, for weights too large to evaluate; null to decline.
+  TensorRef (*recipe)(const Node&) = nullptr;
+  /// From the inferred shapes; unknown where they do not tell. Only operators built on products have it.
+  Dim (*multiplyAdds)(const Node&) = nullptr;
+  /// For a transposition: axis i of the result is axis permutation[i] of operand 0.
+  std::optional<Ints> (*permutation)(const Node&) = nullptr;
+  /// For an operator that is kPure unless an operand or attribute says otherwise, such as Dropout.
+  bool (*hasEffects)(const Node&) = nullptr;
+};
+
+/// An operator as one model uses it. Nodes share it.
+struct Operator {
+  /// As the file spells them.
+  std::string domain;
+  std::string type;
+  std::string overload;
+  bool isStandard = false;
+  int version = 0;
+  /// Null for an unknown operator, and for a version that is newer than the tables.
+  const OpDef* definition = nullptr;
+  /// Null for vendor operators that have a definition but no table.
+  const Signature* signature = nullptr;
+  /// The local function that it calls, if any.
+  Function* function = nullptr;
+};
+
+}  // namespace netlathe

@@ -1,0 +1,9 @@
+#pragma once
+
+#include "ir/dialect.h"
+
+namespace netlathe {
+
+const Dialect& onnxDialect();
+
+}  // namespace netlathe

@@ -1,0 +1,19 @@
+#pragma once
+
+#include <cstdint>
+#include <optional>
+
+namespace netlathe {
+
+/// What the user allows rewrites to do.
+struct RewriteSettings {
+  /// Only rules that change neither rounding nor the order of a sum.
+  bool exact = false;
+  bool foldDequantize = false;
+  /// Evaluates both sides of each rewrite.
+  bool checkRewrites = false;
+  bool validateEachPass = false;
+  std::optional<uint64_t> stopAfter;
+};
+
+}  // namespace netlathe

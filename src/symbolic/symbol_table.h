@@ -1,0 +1,37 @@
+#pragma once
+
+#include <cstdint>
+#include <memory>
+#include <string_view>
+#include <unordered_map>
+#include <vector>
+
+#include "symbolic/dim.h"
+#include "symbolic/polynomial.h"
+
+namespace netlathe {
+
+/// A size that is not a number is taken to be below 2^31.
+inline constexpr Interval kSizeBounds{0, (int64_t{1} << 31) - 1};
+
+/// Owns the symbols of one model and every expression over them. A Dim must not outlive its table.
+class SymbolTable {
+ public:
+  /// A size of the model's inputs. Equal names give the same symbol.
+  Dim inputSize(std::string_view name);
+  /// A number that only running the model tells: part `slot` of the value numbered `owner`.
+  Dim dataSymbol(uint32_t owner, uint32_t slot, Interval bounds);
+  /// Records bounds that hold in every run that succeeds.
+  static void narrow(Dim dim, Interval bounds);
+
+  /// For the arithmetic of this folder: the one object that equals the argument.
+  const Atom* intern(Atom atom);
+  Dim intern(std::vector<Term> terms, int64_t constant);
+  Dim dimOf(const Atom* atom) { return intern({Term{1, {atom}}}, 0); }
+
+ private:
+  std::unordered_multimap<uint64_t, std::unique_ptr<Atom>> atoms_;
+  std::unordered_multimap<uint64_t, std::unique_ptr<Polynomial>> polynomials_;
+};
+
+}  // namespace netlathe

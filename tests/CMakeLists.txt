@@ -15,3 +15,13 @@ foreach(folder IN LISTS folders)
   target_compile_options(test_${folder} PRIVATE -O0)
   add_test(NAME ${folder} COMMAND test_${folder})
 endforeach()
+
+# One program for each file of tools/. The Python tests run them.
+file(GLOB tools CONFIGURE_DEPENDS tools/*.cpp)
+foreach(source IN LISTS tools)
+  get_filename_component(tool ${source} NAME_WE)
+  add_executable(${tool} ${source})
+  target_include_directories(${tool} PRIVATE ${CMAKE_CURRENT_SOURCE_DIR})
+  target_link_libraries(${tool} PRIVATE netlathe_api)
+  target_compile_options(${tool} PRIVATE -O0)
+endforeach()

@@ -25,6 +25,8 @@ class Source {
   virtual uint64_t size() const = 0;
   /// Fills all of `out`, or throws Error.
   virtual void read(uint64_t offset, std::span<uint8_t> out) const = 0;
+  /// Whether a read takes long whatever its size, as in a browser, so that few large ones are best.
+  virtual bool hasCostlyReads() const { return false; }
 
  private:
   std::string name_;

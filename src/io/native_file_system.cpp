@@ -1,0 +1,159 @@
+// POSIX calls, and copy_file_range on Linux. In WebAssembly, JavaScript supplies the file system.
+#ifndef __wasm__
+
+#include <fcntl.h>
+#include <sys/stat.h>
+#include <unistd.h>
+
+#include <algorithm>
+#include <cctype>
+#include <cerrno>
+#include <cstdio>
+#include <cstdlib>
+#include <memory>
+#include <string>
+#include <system_error>
+#include <utility>
+
+#include "io/file_system.h"
+
+namespace netlathe {
+namespace {
+
+// Some systems refuse a read or write of 2 GiB.
+constexpr size_t kLargestCall = size_t{1} << 30;
+
+std::string lastSystemCause() {
+  std::string cause = std::generic_category().message(errno);
+  if (!cause.empty()) cause[0] = static_cast<char>(std::tolower(static_cast<unsigned char>(cause[0])));
+  return cause;
+}
+
+[[noreturn]] void failSystemCall() { throw FileError(lastSystemCause()); }
+
+class Descriptor {
+ public:
+  Descriptor(const std::string& path, int flags) : number_(::open(path.c_str(), flags | O_CLOEXEC, 0666)) {
+    if (number_ < 0) failSystemCall();
+  }
+  Descriptor(const Descriptor&) = delete;
+  Descriptor& operator=(const Descriptor&) = delete;
+  ~Descriptor() {
+    if (number_ >= 0) ::close(number_);
+  }
+
+  int number() const { return number_; }
+  void close() {
+    if (::close(std::exchange(number_, -1)) != 0 && errno != EINTR) failSystemCall();
+  }
+
+ private:
+  int number_;
+};
+
+class NativeSource final : public Source {
+ public:
+  explicit NativeSource(const std::string& path) : Source(path), file_(path, O_RDONLY) {
+    struct stat status{};
+    if (::fstat(file_.number(), &status) != 0) failSystemCall();
+    size_ = static_cast<uint64_t>(status.st_size);
+  }
+
+  uint64_t size() const override { return size_; }
+  int descriptor() const { return file_.number(); }
+
+  void read(uint64_t offset, std::span<uint8_t> out) const override {
+    while (!out.empty()) {
+      const ssize_t count =
+          ::pread(descriptor(), out.data(), std::min(out.size(), kLargestCall), static_cast<off_t>(offset));
+      if (count < 0 && errno == EINTR) continue;
+      if (count <= 0)
+        fail("cannot read '", printable(name()), "': ", count < 0 ? lastSystemCause() : "it ends too early");
+      offset += static_cast<uint64_t>(count);
+      out = out.subspan(static_cast<size_t>(count));
+    }
+  }
+
+ private:
+  Descriptor file_;
+  uint64_t size_ = 0;
+};
+
+class NativeSink final : public Sink {
+ public:
+  NativeSink(const std::string& path, int flags) : file_(path, flags) {}
+
+  void write(std::span<const uint8_t> bytes) override {
+    while (!bytes.empty()) {
+      const ssize_t count = ::write(file_.number(), bytes.data(), std::min(bytes.size(), kLargestCall));
+      if (count < 0 && errno == EINTR) continue;
+      if (count < 0) failSystemCall();
+      bytes = bytes.subspan(static_cast<size_t>(count));
+    }
+  }
+
+#ifdef __linux__
+  uint64_t copy(const SourceRange& range) override {
+    const auto* source = dynamic_cast<const NativeSource*>(range.source.get());
+    if (!source || !kernelCopies_) return 0;
+    auto offset = static_cast<off_t>(range.offset);
+    const auto size = static_cast<size_t>(std::min<uint64_t>(range.size, kLargestCall));
+    const ssize_t count = ::copy_file_range(source->descriptor(), &offset, file_.number(), nullptr, size, 0);
+    // If the cause is real, such as a full disk, the plain read or write that follows reports it.
+    kernelCopies_ = count > 0;
+    return kernelCopies_ ? static_cast<uint64_t>(count) : 0;
+  }
+#endif
+
+  void close() override { file_.close(); }
+
+ private:
+  Descriptor file_;
+  [[maybe_unused]] bool kernelCopies_ = true;
+};
+
+class NativeFileSystem final : public FileSystem {
+ public:
+  FileKind kind(const std::string& path) override {
+    struct stat status{};
+    if (::stat(path.c_str(), &status) != 0) return FileKind::Missing;
+    if (S_ISDIR(status.st_mode)) return FileKind::Folder;
+    return S_ISREG(status.st_mode) ? FileKind::File : FileKind::Stream;
+  }
+
+  std::string realPath(const std::string& path) override {
+    const std::unique_ptr<char, decltype(&std::free)> real(::realpath(path.c_str(), nullptr), &std::free);
+    if (!real) failSystemCall();
+    return real.get();
+  }
+
+  SourceRef open(const std::string& path) override { return std::make_shared<NativeSource>(path); }
+
+  std::unique_ptr<Sink> create(const std::string& path) override {
+    return std::make_unique<NativeSink>(path, kind(path) == FileKind::Stream ? O_WRONLY : O_WRONLY | O_CREAT | O_EXCL);
+  }
+
+  void rename(const std::string& from, const std::string& to) override {
+    // A private file stays private when it is replaced.
+    struct stat replaced{};
+    if (::stat(to.c_str(), &replaced) == 0) ::chmod(from.c_str(), replaced.st_mode & 0777);
+    if (std::rename(from.c_str(), to.c_str()) != 0) failSystemCall();
+  }
+
+  bool link(const std::string& existing, const std::string& added) override {
+    return ::link(existing.c_str(), added.c_str()) == 0;
+  }
+
+  void remove(const std::string& path) override { ::unlink(path.c_str()); }
+};
+
+}  // namespace
+
+FileSystem& nativeFileSystem() {
+  static NativeFileSystem files;
+  return files;
+}
+
+}  // namespace netlathe
+
+#endif

@@ -8,7 +8,7 @@
 
 namespace netlathe {
 
-/// An independent model that shares its tensors with `model`. Inferred facts are not copied, and ids differ.
+/// An independent model that shares its tensors with `model`. Symbolic facts are not copied, and ids differ.
 std::unique_ptr<Model> cloneModel(const Model& model);
 
 /// Copies graphs, or what is in them, within a model or into another.
@@ -26,6 +26,9 @@ class Cloner {
   /// Also copies inputs, outputs and declarations, into an empty graph.
   void copyGraph(const Graph* from, Graph* to);
 
+  /// With copies of the graphs in them.
+  Attributes copyAttributes(Attributes attributes);
+
   /// The function whose opsets apply to the copies.
   const Function* scope = nullptr;
   /// Gives the attributes of a node's copy, before the graphs in them are copied.
@@ -34,7 +37,11 @@ class Cloner {
   std::function<void(const Node& original, Node& copy)> onCopy;
 
  private:
-  Attributes copyAttributes(Attributes attributes);
+  Value* copyValue(const Value* value, Graph* to);
+  Value* operand(Value* value);
+  void copyConstants(const Graph* from, Graph* to, bool withDefaults);
+  Nodes copyNodes(const Graph* from, Graph* to);
+  Node* copyNode(const Node& original, Graph* to);
 
   Model& target_;
   std::unordered_map<const Value*, Value*> values_;

@@ -144,7 +144,7 @@ class Model {
   void eraseContents(Graph* graph);
   static void link(Node* node, size_t index);
   static void unlink(Node* node, size_t index);
-  static void bypassOrdering(Node* node);
+  void bypassOrdering(Node* node);
 
   const Dialect* dialect_;
   std::unique_ptr<SymbolTable> symbols_;

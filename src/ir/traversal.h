@@ -21,8 +21,16 @@ Node* ancestorIn(const Graph* graph, Node* node);
 /// One may be listed more than once.
 Nodes predecessors(const Node& node);
 
-/// Puts the nodes in an order in which they can run, as close to the present one as possible.
-/// With a cycle, it changes nothing and returns a node on the cycle; otherwise null.
+struct RunOrder {
+  Nodes nodes;
+  /// Not null if there is no order.
+  Node* onCycle = nullptr;
+};
+
+/// An order in which the nodes can run, as close to the present one as possible.
+RunOrder runOrder(const Model& model, const Graph* graph);
+
+/// Puts the nodes in that order. With a cycle, it changes nothing and returns a node on the cycle; otherwise null.
 Node* sortNodes(Model& model, Graph* graph);
 
 }  // namespace netlathe

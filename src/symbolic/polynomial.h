@@ -3,6 +3,7 @@
 // The normal form behind Dim. Code outside this folder needs it only to take an expression apart.
 
 #include <cstdint>
+#include <span>
 #include <string>
 #include <vector>
 
@@ -40,6 +41,9 @@ struct Polynomial {
   /// Not empty, sorted by factors, and without a zero coefficient.
   std::vector<Term> terms;
   int64_t constant = 0;
+  /// It is `scale * base + constant`. Learned bounds are kept on the base, so they serve all of its multiples.
+  const Polynomial* base = nullptr;
+  int64_t scale = 1;
   mutable Interval bounds;
   uint32_t serial = 0;
   uint32_t weight = 0;
@@ -49,7 +53,15 @@ struct Polynomial {
 /// The atom that `dim` consists of, if it is exactly one atom.
 const Atom* soleAtom(Dim dim);
 
-/// Bounds of a sum of terms from the bounds of its atoms.
-Interval boundsOfTerms(const std::vector<Term>& terms, int64_t constant);
+/// The order of terms: higher degrees first. Multiplying by a term keeps it, as long division needs.
+bool precedes(const std::vector<const Atom*>& a, const std::vector<const Atom*>& b);
+
+/// Empty for a number.
+std::span<const Term> termsOf(Dim dim);
+int64_t constantOf(Dim dim);
+/// The table of whichever is not a number.
+SymbolTable& tableOf(Dim a, Dim b = 0);
+
+int64_t floorQuotient(int64_t a, int64_t b);
 
 }  // namespace netlathe

@@ -24,12 +24,17 @@ class SymbolTable {
   /// Records bounds that hold in every run that succeeds.
   static void narrow(Dim dim, Interval bounds);
 
-  /// For the arithmetic of this folder: the one object that equals the argument.
-  const Atom* intern(Atom atom);
+  /// Ends the life of every Dim that is not a number.
+  void clear();
+
+  /// For the arithmetic of this folder: the one expression that equals the argument. Terms may be in any order.
+  Dim intern(Atom atom);
   Dim intern(std::vector<Term> terms, int64_t constant);
   Dim dimOf(const Atom* atom) { return intern({Term{1, {atom}}}, 0); }
 
  private:
+  const Polynomial* internNormal(std::vector<Term> terms, int64_t constant);
+
   std::unordered_multimap<uint64_t, std::unique_ptr<Atom>> atoms_;
   std::unordered_multimap<uint64_t, std::unique_ptr<Polynomial>> polynomials_;
 };

@@ -26,3 +26,5 @@ foreach(folder IN LISTS folders)
   endif()
   set(below ${target})
 endforeach()
+
+add_subdirectory(cli)

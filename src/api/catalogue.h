@@ -1,0 +1,19 @@
+#pragma once
+
+#include <string>
+#include <string_view>
+
+#include "rewrite/pass.h"
+
+namespace netlathe {
+
+/// "exact", "rounding" or "lossy".
+std::string_view exactnessLabel(Exactness exactness);
+
+/// The names of a pipeline's passes, in order and each once.
+Strings passNamesOf(const Pipeline& pipeline);
+
+/// Every pipeline, pass and rule, as JSON.
+std::string describePasses();
+
+}  // namespace netlathe

@@ -1,0 +1,76 @@
+#include "api/report.h"
+
+#include <cmath>
+
+#include "api/json.h"
+
+namespace netlathe {
+namespace {
+
+/// Takes linear time, where adding the keys one by one would search the object for each.
+template <typename Key>
+Json countsJson(const std::map<Key, uint64_t>& counts) {
+  Json::object_t object;
+  object.reserve(counts.size());
+  for (const auto& [key, count] : counts) object.emplace_back(key, count);
+  return object;
+}
+
+double toMicrosecond(double seconds) { return std::round(seconds * 1e6) / 1e6; }
+
+Json summaryJson(const Summary& summary) {
+  Json json;
+  json["nodes"] = summary.nodes;
+  json["initializers"] = summary.initializers;
+  json["weightBytes"] = summary.weightBytes;
+  if (summary.fileBytes) json["fileBytes"] = *summary.fileBytes;
+  json["operators"] = countsJson(summary.operators);
+  return json;
+}
+
+Json nodeLabelJson(const NodeLabel& label) {
+  Json json;
+  json["name"] = label.name;
+  json["operator"] = label.op;
+  json["outputs"] = label.outputs;
+  return json;
+}
+
+Json provenanceJson(const std::vector<Origin>& origins) {
+  Json list = Json::array();
+  for (const Origin& origin : origins) {
+    Json& entry = list.emplace_back(nodeLabelJson(origin.node));
+    entry["rule"] = origin.rule;
+    Json& from = entry["from"] = Json::array();
+    for (const NodeLabel& original : origin.from) from.push_back(nodeLabelJson(original));
+  }
+  return list;
+}
+
+}  // namespace
+
+std::string toJson(const Summary& summary) { return dumpJson(summaryJson(summary), 2); }
+
+std::string toJson(const Report& report) {
+  Json json;
+  json["before"] = summaryJson(report.before);
+  json["after"] = summaryJson(report.after);
+  json["seconds"] = toMicrosecond(report.seconds);
+  Json& passes = json["passes"] = Json::array();
+  for (const PassRecord& pass : report.passes) {
+    Json& entry = passes.emplace_back();
+    entry["name"] = pass.name;
+    entry["seconds"] = toMicrosecond(pass.seconds);
+    entry["rewrites"] = pass.rewrites;
+  }
+  json["rules"] = countsJson(report.rules);
+  if (report.checks) {
+    json["checks"]["checked"] = report.checks->checked;
+    json["checks"]["unchecked"] = countsJson(report.checks->uncheckedByReason);
+  }
+  if (report.provenance) json["provenance"] = provenanceJson(*report.provenance);
+  json["hints"] = report.hints;
+  return dumpJson(json, 2);
+}
+
+}  // namespace netlathe

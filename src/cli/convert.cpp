@@ -1,0 +1,31 @@
+#include "api/failure.h"
+#include "cli/command.h"
+#include "cli/saving.h"
+#include "ir/verifier.h"
+
+namespace netlathe {
+namespace {
+
+constexpr Operand kConvertOperands[] = {kInputOperand, kOutputOperand};
+
+void runConvert(const Arguments& arguments, Host& host) {
+  const std::string& input = arguments.operands[0];
+  const std::string& output = arguments.operands[1];
+  ProgressLine progress(host);
+  outputFormat(output);
+  const ModelFile file = loadModel(host.files(), input);
+  requireFolderOf(output, host);
+  namingFile(input, [&] { verify(*file.model); });
+  saveWithProgress(file, output, host, progress);
+}
+
+}  // namespace
+
+const Command kConvertCommand{
+    .name = "convert",
+    .summary = "Write a model in another format, without rewriting it",
+    .operands = kConvertOperands,
+    .run = runConvert,
+};
+
+}  // namespace netlathe

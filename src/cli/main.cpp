@@ -1,0 +1,61 @@
+// The native command. wasm/command.cpp is its counterpart under Node.
+
+#include <unistd.h>
+
+#include <cerrno>
+#include <csignal>
+#include <cstdio>
+#include <cstring>
+#include <filesystem>
+
+#include "cli/command_line.h"
+
+namespace netlathe {
+namespace {
+
+volatile std::sig_atomic_t pendingSignal = 0;
+
+class NativeHost final : public Host {
+ public:
+  FileSystem& files() override { return nativeFileSystem(); }
+
+  void makeFolder(const std::string& path) override {
+    std::error_code error;
+    std::filesystem::create_directories(path, error);
+    if (error) throw FileError(error.message());
+  }
+
+  void print(std::string_view text) override {
+    if (std::fwrite(text.data(), 1, text.size(), stdout) != text.size() || std::fflush(stdout) != 0) {
+      fail("cannot write to standard output: ", std::strerror(errno));
+    }
+  }
+
+  void printError(std::string_view text) override { std::fwrite(text.data(), 1, text.size(), stderr); }
+  bool errorIsTerminal() override { return ::isatty(STDERR_FILENO) == 1; }
+
+  void deferInterrupts() override {
+    for (const int number : {SIGINT, SIGTERM, SIGHUP}) {
+      // A second signal ends the process at once. One that the parent ignores, as nohup does, stays ignored.
+      const auto previous = std::signal(number, [](int received) {
+        pendingSignal = received;
+        std::signal(received, SIG_DFL);
+      });
+      if (previous == SIG_IGN) std::signal(number, SIG_IGN);
+    }
+  }
+
+  bool isInterrupted() override { return pendingSignal != 0; }
+};
+
+}  // namespace
+}  // namespace netlathe
+
+int main(int argc, char** argv) {
+  // A limit on the size of files then fails the write, as a full disk does.
+  std::signal(SIGXFSZ, SIG_IGN);
+  netlathe::NativeHost host;
+  const int status = netlathe::runCommandLine({argv + 1, argv + argc}, host);
+  if (host.isInterrupted()) std::raise(netlathe::pendingSignal);
+  return status;
+}

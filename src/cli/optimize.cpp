@@ -1,0 +1,83 @@
+#include "api/optimization.h"
+#include "cli/command.h"
+#include "cli/report_text.h"
+#include "cli/saving.h"
+#include "formats/text/text_form.h"
+#include "io/path.h"
+
+namespace netlathe {
+namespace {
+
+constexpr Flag kReportFlag{"report", "FILE.json", "Write the full report, with each pass and rule"};
+constexpr Flag kQuietFlag{"quiet", "", "Print neither the table nor progress"};
+constexpr Flag kDumpFlag{"dump-after-each-pass", "DIR", "Write the graph as text after each pass that changes it"};
+constexpr Flag kOptimizeFlags[] = {kReportFlag, kJsonFlag, kQuietFlag, kDumpFlag};
+constexpr Operand kOptimizeOperands[] = {kInputOperand, kOutputOperand};
+
+void checkReportPath(const std::string& path, const Arguments& arguments, Host& host) {
+  if (!hasEnding(path, ".json")) failUsage("--report: the name '", printable(path), "' must end in .json");
+  requireFolderOf(path, host);
+  for (const std::string& model : arguments.operands) {
+    if (isSameFile(path, model, host)) failUsage("--report would overwrite the model '", printable(model), '\'');
+  }
+}
+
+/// Writes 000-start.txt now, and 001-PASS.txt and so on later.
+void dumpEachPass(Optimization& optimization, const Model& model, const std::string& folder, Host& host) {
+  try {
+    host.makeFolder(folder);
+  } catch (const FileError& error) {
+    fail("cannot make the folder '", printable(folder), "': ", error.what());
+  }
+  auto dump = [&model, &host, folder, count = 0](std::string_view pass) mutable {
+    const std::string_view zeros = count < 10 ? "00" : count < 100 ? "0" : "";
+    saveText(printText(model), cat(folder, '/', zeros, count++, '-', pass, ".txt"), host);
+  };
+  dump("start");
+  optimization.afterEachPass(dump);
+}
+
+Report optimizeFile(const Arguments& arguments, Host& host) {
+  const std::string& input = arguments.operands[0];
+  const std::string& output = arguments.operands[1];
+  ProgressLine progress(host, arguments.has(kQuietFlag));
+  outputFormat(output);
+  const ModelFile file = loadModel(host.files(), input);
+  requireFolderOf(output, host);
+  if (const auto path = arguments.value(kReportFlag)) checkReportPath(*path, arguments, host);
+
+  Optimization optimization(*file.model, input, arguments.options);
+  if (const auto folder = arguments.value(kDumpFlag)) dumpEachPass(optimization, *file.model, *folder, host);
+  while (optimization.step()) progress.update("Optimizing", optimization.progress());
+
+  Report report = optimization.report();
+  report.before.fileBytes = file.byteSize();
+  report.after.fileBytes = saveWithProgress(file, output, host, progress);
+  return report;
+}
+
+void runOptimize(const Arguments& arguments, Host& host) {
+  if (arguments.options.provenance && !arguments.has(kReportFlag) && !arguments.has(kJsonFlag)) {
+    failUsage("--provenance is part of the full report: add --report FILE.json or --json");
+  }
+  const Report report = optimizeFile(arguments, host);
+  if (const auto path = arguments.value(kReportFlag)) saveText(toJson(report) + '\n', *path, host);
+  if (arguments.has(kJsonFlag)) {
+    host.print(toJson(report) + '\n');
+  } else if (!arguments.has(kQuietFlag)) {
+    host.print(reportText(report));
+  }
+}
+
+}  // namespace
+
+const Command kOptimizeCommand{
+    .name = "optimize",
+    .summary = "Rewrite a model into a smaller one that computes the same",
+    .operands = kOptimizeOperands,
+    .flags = kOptimizeFlags,
+    .takesOptions = true,
+    .run = runOptimize,
+};
+
+}  // namespace netlathe

@@ -1,0 +1,53 @@
+#include "cli/report_text.h"
+
+#include <map>
+#include <utility>
+
+#include "base/text.h"
+#include "cli/table.h"
+
+namespace netlathe {
+namespace {
+
+void addComparison(Table& table, std::string label, uint64_t before, uint64_t after,
+                   std::string (*format)(uint64_t) = formatCount) {
+  std::string change;
+  if (after != before) change = after < before ? cat('-', format(before - after)) : cat('+', format(after - before));
+  table.addRow({std::move(label), format(before), format(after), change});
+}
+
+std::string comparisonTable(const Summary& before, const Summary& after) {
+  std::map<std::string_view, std::pair<uint64_t, uint64_t>> operators;
+  for (const auto& [name, count] : before.operators) operators[name].first = count;
+  for (const auto& [name, count] : after.operators) operators[name].second = count;
+
+  Table table("lrrr");
+  table.addRow({"", "Before", "After", "Change"});
+  table.addRule();
+  for (const auto& [name, counts] : operators) addComparison(table, std::string(name), counts.first, counts.second);
+  if (!operators.empty()) table.addRule();
+  addComparison(table, "Nodes", before.nodes, after.nodes);
+  addComparison(table, "Initializers", before.initializers, after.initializers);
+  addComparison(table, "Weights", before.weightBytes, after.weightBytes, formatBytes);
+  if (before.fileBytes && after.fileBytes)
+    addComparison(table, "File", *before.fileBytes, *after.fileBytes, formatBytes);
+  return table.toString();
+}
+
+std::string checksText(const CheckRecord& checks) {
+  std::string text = cat("Rewrites checked: ", formatCount(checks.checked), '\n');
+  for (const auto& [reason, count] : checks.uncheckedByReason) {
+    text += cat("Not checked: ", formatCount(count), " (", printable(reason), ")\n");
+  }
+  return text;
+}
+
+}  // namespace
+
+std::string reportText(const Report& report) {
+  std::string notes = report.checks ? checksText(*report.checks) : "";
+  for (const std::string& hint : report.hints) notes += cat(hint, '\n');
+  return cat(comparisonTable(report.before, report.after), notes.empty() ? "" : "\n", notes);
+}
+
+}  // namespace netlathe

@@ -1,0 +1,46 @@
+#include "cli/saving.h"
+
+#include "io/path.h"
+
+namespace netlathe {
+namespace {
+
+std::string folderOfPath(const std::string& path) { return cat(folderPrefix(path), '.'); }
+
+std::string resolvedPath(const std::string& path, FileSystem& files) {
+  if (files.kind(path) == FileKind::File) return files.realPath(path);
+  return cat(files.realPath(folderOfPath(path)), '/', fileName(path));
+}
+
+}  // namespace
+
+uint64_t saveWithProgress(const ModelFile& file, const std::string& path, Host& host, ProgressLine& progress) {
+  const auto onProgress = [&](uint64_t written, uint64_t total) {
+    if (host.isInterrupted()) fail("interrupted");
+    progress.update("Writing", static_cast<double>(written) / static_cast<double>(total + 1));
+  };
+  host.deferInterrupts();
+  uint64_t size = 0;
+  for (const OutputFile& output : saveModel(*file.model, host.files(), path, {file.sources, onProgress})) {
+    size += output.plan.size();
+  }
+  return size;
+}
+
+void saveText(std::string_view text, const std::string& path, Host& host) {
+  OutputPlan plan;
+  plan.append(text);
+  saveFile(plan, host.files(), path);
+}
+
+void requireFolderOf(const std::string& path, Host& host) {
+  if (host.files().kind(folderOfPath(path)) != FileKind::Folder) {
+    fail("cannot write '", printable(path), "': its folder does not exist");
+  }
+}
+
+bool isSameFile(const std::string& a, const std::string& b, Host& host) {
+  return resolvedPath(a, host.files()) == resolvedPath(b, host.files());
+}
+
+}  // namespace netlathe

@@ -1,0 +1,24 @@
+#pragma once
+
+#include <cstdint>
+#include <string>
+#include <string_view>
+
+#include "api/model_file.h"
+#include "cli/host.h"
+#include "cli/progress.h"
+
+namespace netlathe {
+
+/// Saves the model as `path`, and returns the size of its files. An interrupt leaves no temporary file behind.
+uint64_t saveWithProgress(const ModelFile& file, const std::string& path, Host& host, ProgressLine& progress);
+
+void saveText(std::string_view text, const std::string& path, Host& host);
+
+/// Fails if the folder of `path` is missing, so that this is known before any work.
+void requireFolderOf(const std::string& path, Host& host);
+
+/// Whether writing `a` would replace `b`. Their folders exist.
+bool isSameFile(const std::string& a, const std::string& b, Host& host);
+
+}  // namespace netlathe

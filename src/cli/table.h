@@ -1,0 +1,33 @@
+#pragma once
+
+#include <cstdint>
+#include <string>
+#include <string_view>
+#include <vector>
+
+#include "ir/attribute.h"
+
+namespace netlathe {
+
+/// Columns of text for a terminal. Cells may hold names from a model.
+class Table {
+ public:
+  /// One letter for each column: 'l' aligns it left, and 'r' right.
+  explicit Table(std::string_view alignment) : alignment_(alignment) {}
+
+  void addRow(Strings cells);
+  /// A line across all columns.
+  void addRule() { rows_.emplace_back(); }
+  std::string toString() const;
+
+ private:
+  std::string alignment_;
+  std::vector<Strings> rows_;
+};
+
+/// "1,234,567"
+std::string formatCount(uint64_t count);
+/// "812 B" or "417.7 MiB"
+std::string formatBytes(uint64_t bytes);
+
+}  // namespace netlathe

@@ -1,0 +1,52 @@
+#pragma once
+
+// How the text form and JSON spell numbers, element types and the elements of tensors.
+
+#include <cstdint>
+#include <optional>
+#include <span>
+#include <string>
+#include <string_view>
+
+#include "ir/attribute.h"
+
+namespace netlathe {
+
+/// ONNX's kinds of attribute, by their numbers.
+std::span<const std::string_view> attributeKindNames();
+/// In the order of Encoding.
+std::span<const std::string_view> encodingNames();
+/// Throws Error, with the choices, if `word` is not among them.
+size_t indexOfWord(std::span<const std::string_view> choices, std::string_view word);
+
+/// "f32", or "type77" for a number that has no name.
+std::string spellElementType(ElementType type);
+std::optional<ElementType> readElementType(std::string_view word);
+
+/// Never looks like an integer. A NaN with a payload is spelled by its bits, as in "0x7fc00001".
+std::string spellFloat(float number);
+/// Each throws Error for anything but such a number.
+float readFloat(std::string_view word);
+int64_t readInteger(std::string_view word);
+bool looksLikeInteger(std::string_view word);
+
+/// A word for each element, or one if all are equal; a complex element has two. Nothing for a tensor that is too
+/// large for this or whose bytes no words give. The tensor is neither sparse nor of strings.
+std::optional<Strings> spellElements(const Tensor& tensor);
+
+/// Makes tensors' elements. It bounds the memory that a short text can ask for.
+class ElementReader {
+ public:
+  /// The words are those of `spellElements`, or the strings themselves. `tensor` has its type and sizes.
+  void read(Tensor& tensor, Strings words);
+  /// Floats lie in (-1, 1). The n-th random tensor of any text is drawn from the same seed.
+  void randomize(Tensor& tensor);
+
+ private:
+  void spend(uint64_t count, uint64_t bytesEach);
+
+  uint64_t bytesLeft_ = uint64_t{1} << 28;
+  uint64_t randomTensors_ = 0;
+};
+
+}  // namespace netlathe

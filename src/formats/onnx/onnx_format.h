@@ -1,0 +1,22 @@
+#pragma once
+
+#include <cstdint>
+#include <memory>
+#include <span>
+#include <string>
+
+#include "ir/model.h"
+#include "tensor/output_plan.h"
+
+namespace netlathe {
+
+/// Whether a file that starts with these bytes is likely to be an ONNX model, whole or not.
+bool looksLikeOnnx(std::span<const uint8_t> head);
+
+/// Reads the structure and leaves the weights where they are. `opener` may be empty. The model is not verified.
+std::unique_ptr<Model> readOnnx(const SourceRef& source, const SourceOpener& opener);
+
+/// The model file, and the data file if one is needed. Nodes keep their order and values their names.
+OutputFiles planOnnx(const Model& model, const std::string& name, const std::string& dataName);
+
+}  // namespace netlathe

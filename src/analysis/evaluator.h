@@ -1,6 +1,7 @@
 #pragma once
 
 #include <cstdint>
+#include <functional>
 #include <span>
 #include <vector>
 
@@ -19,7 +20,11 @@ struct EvalLimits {
 /// Values that its subgraphs capture must be constants. Throws Declined with a reason that names the operator.
 std::vector<Datum> evaluateNode(const Node& node, std::span<const Datum> operands, const EvalLimits& limits = {});
 
+/// Sees the results of each node that has run, at any depth, and may replace them.
+using ResultHook = std::function<void(const Node& node, std::span<Datum> results)>;
+
 /// Runs the main graph. An input of kind Unknown takes its default. Throws Declined as `evaluateNode` does.
-std::vector<Datum> evaluateModel(const Model& model, std::span<const Datum> inputs, const EvalLimits& limits = {});
+std::vector<Datum> evaluateModel(const Model& model, std::span<const Datum> inputs, const EvalLimits& limits = {},
+                                 const ResultHook& hook = {});
 
 }  // namespace netlathe

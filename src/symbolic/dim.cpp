@@ -27,7 +27,7 @@ std::string atomText(const Atom& atom) {
     case AtomKind::InputSize:
       return atom.name;
     case AtomKind::Data:
-      return cat("data", join(operands, "_"));
+      return cat("data", operands[0], '_', operands[1]);
     case AtomKind::FloorDivide:
       return cat("floor(", join(operands, "/"), ')');
     case AtomKind::Minimum:

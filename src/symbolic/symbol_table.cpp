@@ -60,7 +60,22 @@ Dim SymbolTable::inputSize(std::string_view name) {
 
 Dim SymbolTable::dataSymbol(uint32_t owner, uint32_t slot, Interval bounds) {
   if (bounds.min == bounds.max) return bounds.min;
-  return intern(Atom{.kind = AtomKind::Data, .operands = {owner, slot}, .bounds = bounds, .dependsOnData = true});
+  // A loop's body is inferred under ever weaker guesses. What was derived from tighter bounds must not outlive them.
+  auto& [symbol, first] = dataSymbols_[(uint64_t{owner} << 32U) | slot];
+  if (symbol.isNumber() || bounds.min < first.min || bounds.max > first.max) {
+    first = bounds;
+    symbol = intern(Atom{.kind = AtomKind::Data,
+                         .operands = {owner, slot, bounds.min, bounds.max},
+                         .bounds = bounds,
+                         .dependsOnData = true});
+  }
+  return symbol;
+}
+
+std::optional<uint32_t> SymbolTable::ownerOf(Dim symbol) {
+  const Atom* atom = soleAtom(symbol);
+  if (!atom || atom->kind != AtomKind::Data) return std::nullopt;
+  return static_cast<uint32_t>(atom->operands[0].number());
 }
 
 void SymbolTable::narrow(Dim dim, Interval bounds) {
@@ -75,6 +90,7 @@ void SymbolTable::narrow(Dim dim, Interval bounds) {
 }
 
 void SymbolTable::clear() {
+  dataSymbols_.clear();
   atoms_.clear();
   polynomials_.clear();
 }
@@ -90,8 +106,7 @@ Dim SymbolTable::intern(Atom atom) {
   for (auto [entry, end] = atoms_.equal_range(hash); entry != end; ++entry) {
     const Atom& known = *entry->second;
     if (known.kind != atom.kind || known.name != atom.name || known.operands != atom.operands) continue;
-    // A loop's body is inferred under ever weaker guesses, so a data symbol's latest bounds are the ones that hold.
-    known.bounds = atom.kind == AtomKind::Data ? atom.bounds : intersect(known.bounds, atom.bounds);
+    known.bounds = intersect(known.bounds, atom.bounds);
     return dimOf(&known);
   }
   atom.serial = static_cast<uint32_t>(atoms_.size());

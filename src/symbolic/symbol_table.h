@@ -2,8 +2,10 @@
 
 #include <cstdint>
 #include <memory>
+#include <optional>
 #include <string_view>
 #include <unordered_map>
+#include <utility>
 #include <vector>
 
 #include "symbolic/dim.h"
@@ -21,6 +23,8 @@ class SymbolTable {
   Dim inputSize(std::string_view name);
   /// A number that only running the model tells: part `slot` of the value numbered `owner`.
   Dim dataSymbol(uint32_t owner, uint32_t slot, Interval bounds);
+  /// Nothing unless it is a symbol that `dataSymbol` gave.
+  static std::optional<uint32_t> ownerOf(Dim symbol);
   /// Records bounds that hold in every run that succeeds.
   static void narrow(Dim dim, Interval bounds);
 
@@ -35,6 +39,8 @@ class SymbolTable {
  private:
   const Polynomial* internNormal(std::vector<Term> terms, int64_t constant);
 
+  /// By owner and slot, each with the bounds that it was made with.
+  std::unordered_map<uint64_t, std::pair<Dim, Interval>> dataSymbols_;
   std::unordered_multimap<uint64_t, std::unique_ptr<Atom>> atoms_;
   std::unordered_multimap<uint64_t, std::unique_ptr<Polynomial>> polynomials_;
 };

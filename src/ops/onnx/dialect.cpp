@@ -29,10 +29,11 @@ const OpDef* findDefinition(std::string_view domain, std::string_view name) {
     return domain == kStandardDomain ? definitionAmong(microsoftOps(), name) : nullptr;
   }
   if (domain == kMicrosoftDomain) return definitionAmong(microsoftOps(), name);
-  for (const auto family : {unaryOps,      activationOps,  binaryOps,    castOps,        reductionOps, quantizationOps,
-                            randomOps,     shapeOps,       reshapeOps,   movementOps,    indexingOps,  selectionOps,
-                            sequenceOps,   controlFlowOps, matrixOps,    convolutionOps, poolingOps,   normalizationOps,
-                            resamplingOps, recurrentOps,   attentionOps, lossOps,        signalOps,    stringOps}) {
+  for (const auto family :
+       {unaryOps,       activationOps, binaryOps,      castOps,    reductionOps,     quantizationOps, randomOps,
+        shapeOps,       reshapeOps,    movementOps,    slicingOps, indexingOps,      selectionOps,    sequenceOps,
+        controlFlowOps, matrixOps,     convolutionOps, poolingOps, normalizationOps, resamplingOps,   recurrentOps,
+        attentionOps,   lossOps,       signalOps,      stringOps}) {
     if (const OpDef* definition = definitionAmong(family(), name)) return definition;
   }
   return nullptr;

@@ -21,6 +21,7 @@ OpDefs randomOps();
 OpDefs shapeOps();
 OpDefs reshapeOps();
 OpDefs movementOps();
+OpDefs slicingOps();
 OpDefs indexingOps();
 OpDefs selectionOps();
 OpDefs sequenceOps();

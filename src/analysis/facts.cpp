@@ -1,0 +1,92 @@
+#include "analysis/facts.h"
+
+#include <algorithm>
+#include <utility>
+
+#include "base/limits.h"
+#include "ir/type_lattice.h"
+#include "symbolic/symbol_table.h"
+
+namespace netlathe {
+namespace {
+
+static_assert(kFirstElementSlot >= kMaxRank && kFirstSharedSlot >= kFirstElementSlot + kMaxContents);
+
+/// The number of elements, for a value whose contents are followed.
+std::optional<size_t> followedCount(const Type& type) {
+  if (!type.isTensor() || !type.shape || (!isInteger(type.element) && type.element != ElementType::Bool))
+    return std::nullopt;
+  const Dim count = std::ranges::all_of(*type.shape, &Dim::isNumber) ? product(*type.shape) : Dim::unknown();
+  if (!count.isNumber() || count.number() > kMaxContents) return std::nullopt;
+  return static_cast<size_t>(count.number());
+}
+
+/// Whether computing `element` in that type cannot have wrapped around.
+bool fitsWithoutWrapping(Dim element, ElementType type) {
+  if (element.isUnknown()) return false;
+  const IntegerRange range = integerRange(type);
+  const Interval bounds = element.bounds();
+  if (bounds.min < range.min || bounds.max > range.max) return false;
+  const bool isBounded = bounds.min != Interval{}.min && bounds.max != Interval{}.max;
+  // A product of a few sizes has no bound in 64 bits, but it counts elements that exist.
+  return isBounded || !element.dependsOnData() || SymbolTable::ownerOf(element);
+}
+
+}  // namespace
+
+void assignType(Model& model, Value& value, Type type) {
+  if (type.shape && type.shape->size() > kMaxRank) type.shape.reset();
+  if (type.shape) {
+    uint32_t axis = 0;
+    for (Dim& size : *type.shape) {
+      if (size.isUnknown() || size.bounds().max < 0)
+        size = model.symbols().dataSymbol(value.number(), axis, kSizeBounds);
+      ++axis;
+    }
+  }
+  value.type = std::move(type);
+  value.contents.reset();
+}
+
+void assignContents(Model& model, Value& value, Dims contents) {
+  if (followedCount(value.type) != contents.size()) return;
+  const IntegerRange range = integerRange(value.element());
+  uint32_t slot = kFirstElementSlot;
+  for (Dim& element : contents) {
+    if (!fitsWithoutWrapping(element, value.element())) {
+      element = model.symbols().dataSymbol(value.number(), slot, {range.min, range.max});
+    }
+    ++slot;
+  }
+  value.contents = std::move(contents);
+}
+
+void completeContents(Model& model, Value& value) {
+  if (value.contents) return;
+  if (const std::optional<size_t> count = followedCount(value.type))
+    assignContents(model, value, Dims(*count, Dim::unknown()));
+}
+
+Dim visibleFrom(const Model& model, const Graph* graph, Dim dim) {
+  if (!dim.dependsOnData()) return dim;
+  const bool isVisible = std::ranges::all_of(symbolsOf(dim), [&](Dim symbol) {
+    const std::optional<uint32_t> owner = SymbolTable::ownerOf(symbol);
+    const Graph* home = owner ? model.value(ValueId{*owner})->graph() : nullptr;
+    return !owner || home == model.mainGraph() || (home && graph->isWithin(home));
+  });
+  return isVisible ? dim : Dim::unknown();
+}
+
+Type visibleFrom(const Model& model, const Graph* graph, Type type) {
+  if (type.shape) {
+    for (Dim& size : *type.shape) size = visibleFrom(model, graph, size);
+  }
+  if (type.inner) type.inner = std::make_shared<const Type>(visibleFrom(model, graph, *type.inner));
+  return type;
+}
+
+Type declaredElements(const Declaration* declaration) {
+  return declaration && declaration->type ? withoutSizes(typeOf(*declaration->type)) : Type{};
+}
+
+}  // namespace netlathe

@@ -1,0 +1,62 @@
+#include "analysis/lent_function.h"
+
+#include <algorithm>
+#include <utility>
+
+#include "ir/traversal.h"
+
+namespace netlathe {
+
+LentFunction::LentFunction(const Node& call) {
+  Graph* body = call.op().function->body;
+  for (const Graph* graph : graphsWithin(body)) {
+    for (Value* input : graph->inputs()) setAside(input);
+    for (Node* node : graph->nodes()) {
+      for (Value* result : node->outputs()) setAside(result);
+      bindAttributes(node, call);
+    }
+  }
+  for (size_t index = 0; index < body->inputs().size(); ++index) {
+    if (const Value* operand = call.input(index)) {
+      body->inputs()[index]->type = operand->type;
+      body->inputs()[index]->contents = operand->contents;
+    }
+  }
+}
+
+LentFunction::~LentFunction() {
+  for (SavedValue& saved : values_) {
+    saved.value->type = std::move(saved.type);
+    saved.value->contents = std::move(saved.contents);
+  }
+  for (SavedNode& saved : nodes_) {
+    saved.node->attributes = std::move(saved.attributes);
+    saved.node->malformed = saved.malformed;
+  }
+}
+
+void LentFunction::setAside(Value* value) {
+  if (value) values_.push_back({value, std::exchange(value->type, {}), std::exchange(value->contents, std::nullopt)});
+}
+
+void LentFunction::bindAttributes(Node* node, const Node& call) {
+  const auto isReference = [](const Attribute& attribute) { return attribute.as<AttributeReference>() != nullptr; };
+  if (std::ranges::none_of(node->attributes, isReference)) return;
+  const Attributes& defaults = call.op().function->attributeDefaults;
+  Attributes bound;
+  for (const Attribute& attribute : node->attributes) {
+    const Attribute* source = &attribute;
+    if (const auto* reference = attribute.as<AttributeReference>()) {
+      source = call.attribute(reference->name);
+      const auto fallback = std::ranges::find(defaults, reference->name, &Attribute::name);
+      if (!source && fallback != defaults.end()) source = &*fallback;
+      // A graph belongs to the caller, and a further reference has no value yet.
+      if (source && (isReference(*source) || !source->graphs().empty())) return;
+    }
+    if (source) bound.push_back({attribute.name, source->value});
+  }
+  nodes_.push_back({node, std::exchange(node->attributes, std::move(bound)), node->malformed});
+  node->malformed = node->op().signature ? !fitsSignature(*node, *node->op().signature) : !node->op().function;
+}
+
+}  // namespace netlathe

@@ -4,6 +4,7 @@
 #include <utility>
 
 #include "base/text.h"
+#include "ir/call.h"
 #include "symbolic/symbol_table.h"
 
 namespace netlathe {
@@ -16,8 +17,7 @@ std::string operatorKey(std::string_view domain, std::string_view type, std::str
 std::string_view canonicalDomain(std::string_view domain) { return domain == "ai.onnx" ? "" : domain; }
 
 bool isMalformed(const Node& node) {
-  const auto isReference = [](const Attribute& attribute) { return attribute.as<AttributeReference>() != nullptr; };
-  if (std::ranges::any_of(node.attributes, isReference)) return true;
+  if (refersToCaller(node)) return true;
   return node.op().signature != nullptr && !fitsSignature(node, *node.op().signature);
 }
 

@@ -26,8 +26,14 @@ enum class Visit : uint8_t { NotYet, Open, Done };
 /// A table over all nodes would cost too much for each of many small subgraphs, and a hash map for a large graph.
 class VisitMarks {
  public:
-  VisitMarks(const Model& model, size_t count) : dense_(count * 256 >= model.nodeLimit() ? model.nodeLimit() : 0) {}
-  Visit& operator[](const Node* node) { return dense_.empty() ? sparse_[node] : dense_[node->number()]; }
+  explicit VisitMarks(const Nodes& nodes) {
+    size_t limit = 0;
+    for (const Node* node : nodes) limit = std::max<size_t>(limit, node->number() + 1);
+    if (nodes.size() * 256 >= limit) dense_.resize(limit);
+  }
+  Visit& operator[](const Node* node) {
+    return node->number() < dense_.size() ? dense_[node->number()] : sparse_[node];
+  }
 
  private:
   std::vector<Visit> dense_;
@@ -95,9 +101,9 @@ Nodes predecessors(const Node& node) {
   return found;
 }
 
-RunOrder runOrder(const Model& model, const Graph* graph) {
+RunOrder runOrder(const Graph* graph) {
   const Nodes present = graph->nodes();
-  VisitMarks marks(model, present.size());
+  VisitMarks marks(present);
   Nodes order;
   order.reserve(present.size());
   // An open node stays on the stack, under its predecessors, until they are done.
@@ -124,7 +130,7 @@ RunOrder runOrder(const Model& model, const Graph* graph) {
 }
 
 Node* sortNodes(Model& model, Graph* graph) {
-  RunOrder order = runOrder(model, graph);
+  RunOrder order = runOrder(graph);
   if (!order.onCycle) model.setNodeOrder(graph, std::move(order.nodes));
   return order.onCycle;
 }

@@ -28,7 +28,7 @@ struct RunOrder {
 };
 
 /// An order in which the nodes can run, as close to the present one as possible.
-RunOrder runOrder(const Model& model, const Graph* graph);
+RunOrder runOrder(const Graph* graph);
 
 /// Puts the nodes in that order. With a cycle, it changes nothing and returns a node on the cycle; otherwise null.
 Node* sortNodes(Model& model, Graph* graph);

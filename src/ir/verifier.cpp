@@ -41,7 +41,7 @@ Fault findRedefinition(const Graph& graph, const Nodes& nodes) {
   return std::nullopt;
 }
 
-Fault findGraphFault(const Model& model, const Graph& graph) {
+Fault findGraphFault(const Graph& graph) {
   size_t depth = 0;
   for (const Graph* outer = graph.parent(); outer; outer = outer->parent()) {
     if (++depth > kMaxNesting) return cat("subgraphs are nested more than ", kMaxNesting, " deep");
@@ -52,8 +52,7 @@ Fault findGraphFault(const Model& model, const Graph& graph) {
   }
   if (Fault fault = findOperandFault(*graph.returnNode())) return fault;
   if (Fault fault = findRedefinition(graph, nodes)) return fault;
-  if (const Node* node = runOrder(model, &graph).onCycle)
-    return cat("the graph has a cycle through ", node->describe());
+  if (const Node* node = runOrder(&graph).onCycle) return cat("the graph has a cycle through ", node->describe());
   return std::nullopt;
 }
 
@@ -89,7 +88,7 @@ class CallChecker {
 
 std::optional<std::string> findFault(const Model& model) {
   for (const Graph* graph : allGraphs(model)) {
-    if (Fault fault = findGraphFault(model, *graph)) return fault;
+    if (Fault fault = findGraphFault(*graph)) return fault;
   }
   CallChecker calls;
   for (const Function* function : model.functions()) {

@@ -6,6 +6,7 @@
 #include <utility>
 
 #include "base/error.h"
+#include "tensor/recipe.h"
 
 namespace netlathe {
 namespace {
@@ -78,7 +79,11 @@ void PlanStream::step() {
   if (copyRange()) return;
 
   // Stop before a large piece: a range may be copied, and a recipe runs best from its own start.
+  const OutputPlan::Piece& piece = pieces[piece_];
   uint64_t end = std::min(plan_->size(), written_ + kStreamBuffer);
+  if (piece.payload && Recipe::prefersLargeReads(*piece.payload)) {
+    end = std::max(end, std::min(piece.offset + piece.size(), written_ + kRecipeReadSize));
+  }
   for (size_t next = piece_ + 1; next < pieces.size() && pieces[next].offset < end; ++next) {
     if (isWorthCopying(pieces[next]) || pieces[next].size() >= kStreamBuffer) end = pieces[next].offset;
   }

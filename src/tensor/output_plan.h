@@ -58,7 +58,7 @@ struct OutputFile {
 /// The model's own file first, then any that it refers to.
 using OutputFiles = std::vector<OutputFile>;
 
-/// Writes a plan in short steps, with about a megabyte of memory. The plan and the sink must outlive it.
+/// Writes a plan in short steps, with a few megabytes of memory. The plan and the sink must outlive it.
 class PlanStream {
  public:
   PlanStream(const OutputPlan& plan, Sink& sink) : plan_(&plan), sink_(&sink) {}

@@ -1,7 +1,8 @@
 #pragma once
 
 // Tensors that are computed piece by piece while they are read, so that memory does not depend on their size.
-// Each function returns null for an element type that it cannot handle. Small results are computed at once.
+// Each returns null for an element type that it cannot handle, or arguments that do not fit the tensor.
+// Small results are computed at once.
 
 #include <span>
 

@@ -60,8 +60,11 @@ TensorRef uniformTensor(const Array& scalar, Ints dims) {
 }
 
 TensorRef reshapedTensor(const Tensor& tensor, Ints dims) {
-  return std::make_shared<Tensor>(
-      Tensor{.type = tensor.type, .dims = std::move(dims), .payload = tensor.payload, .strings = tensor.strings});
+  return std::make_shared<Tensor>(Tensor{.type = tensor.type,
+                                         .dims = std::move(dims),
+                                         .payload = tensor.payload,
+                                         .strings = tensor.strings,
+                                         .encoding = tensor.encoding});
 }
 
 }  // namespace netlathe

@@ -1,18 +1,13 @@
-find_package(FlatBuffers CONFIG REQUIRED)
-find_package(nlohmann_json CONFIG REQUIRED)
-find_path(XXHASH_INCLUDE_DIR xxhash.h REQUIRED)
-
 add_library(netlathe_settings INTERFACE)
 target_include_directories(netlathe_settings INTERFACE ${CMAKE_CURRENT_SOURCE_DIR} ${PROJECT_BINARY_DIR}/generated)
-target_include_directories(netlathe_settings SYSTEM INTERFACE ${XXHASH_INCLUDE_DIR})
-target_link_libraries(netlathe_settings INTERFACE nlohmann_json::nlohmann_json)
+use_headers(netlathe_settings INTERFACE flatbuffers/flatbuffers.h nlohmann/json.hpp xxhash.h)
 # Contraction would let the native and WebAssembly builds round differently.
 target_compile_options(netlathe_settings INTERFACE -Wall -Wextra -Wno-missing-field-initializers -ffp-contract=off)
 
 # One library for each folder. A folder includes only from the folders listed before it.
 set(folders
-    base io symbolic kernels tensor ir ops/onnx ops/tflite formats/onnx formats/tflite formats/outline formats/nlg formats/text
-    analysis memory rewrite passes targets runtime api)
+    base io symbolic kernels tensor ir ops/onnx ops/tflite formats/onnx formats/tflite formats/outline
+    formats/nlg formats/text analysis memory rewrite passes targets runtime api)
 set(below netlathe_settings)
 foreach(folder IN LISTS folders)
   file(GLOB_RECURSE sources CONFIGURE_DEPENDS ${folder}/*.cpp)

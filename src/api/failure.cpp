@@ -26,7 +26,7 @@ void namingFile(std::string_view path, const std::function<void()>& work) {
   } catch (const UsageError&) {
     throw;
   } catch (const std::exception&) {
-    fail('\'', printable(path), "': ", currentFailure().message);
+    fail(printable(path), ": ", currentFailure().message);
   }
 }
 

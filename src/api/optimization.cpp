@@ -29,10 +29,10 @@ void assignInputs(Model& model, const Options& options, bool ofCut) {
 
 void changeInterface(Model& model, const Options& options) {
   model.distrustDimNames = options.distrustDimNames;
-  if (!options.keep.empty()) keepNodes(model, options.keep);
+  keepNodes(model, options.keep);
   // The shapes of the original inputs come first, as the shapes at a cut follow from them.
   assignInputs(model, options, false);
-  if (!options.inputs.empty() || !options.outputs.empty()) extractSubgraph(model, options.inputs, options.outputs);
+  extractSubgraph(model, options.inputs, options.outputs);
   assignInputs(model, options, true);
   if (options.freezeInitializers) model.freezeDefaults(model.mainGraph());
 }

@@ -1,15 +1,18 @@
-find_path(CLI11_INCLUDE_DIR CLI/CLI.hpp REQUIRED)
-
 file(GLOB sources CONFIGURE_DEPENDS *.cpp)
 list(REMOVE_ITEM sources ${CMAKE_CURRENT_SOURCE_DIR}/main.cpp)
 add_library(netlathe_cli STATIC ${sources})
 target_link_libraries(netlathe_cli PUBLIC netlathe_api)
-target_include_directories(netlathe_cli SYSTEM PRIVATE ${CLI11_INCLUDE_DIR})
+use_headers(netlathe_cli PRIVATE CLI/CLI.hpp)
 target_compile_definitions(netlathe_cli PRIVATE NETLATHE_VERSION="${PROJECT_VERSION}" CLI11_HAS_FILESYSTEM=0)
+# None of it is hot, and CLI11 takes long to optimize for speed.
+target_compile_options(netlathe_cli PRIVATE $<$<CONFIG:Release>:-Oz>)
 
 if(NOT EMSCRIPTEN)
   add_executable(netlathe main.cpp)
   target_link_libraries(netlathe PRIVATE netlathe_cli)
   set_target_properties(netlathe PROPERTIES RUNTIME_OUTPUT_DIRECTORY ${PROJECT_BINARY_DIR})
+  if(NETLATHE_STATIC AND LINUX)
+    target_link_options(netlathe PRIVATE -static-libstdc++ -static-libgcc -Wl,--gc-sections,--as-needed)
+  endif()
   install(TARGETS netlathe)
 endif()

@@ -1,0 +1,192 @@
+// The bindings under the package's API. src/core.d.mts has their types.
+
+#include <emscripten/bind.h>
+
+#include <memory>
+#include <optional>
+
+#include "api/catalogue.h"
+#include "api/model_file.h"
+#include "api/optimization.h"
+#include "host.h"
+#include "ir/clone.h"
+#include "ir/traversal.h"
+#include "ir/verifier.h"
+
+namespace netlathe {
+namespace {
+
+/// A shorter range is copied: a Blob of very many slices is slow to build and to read.
+constexpr uint64_t kShortestSlice = 1 << 16;
+
+/// `keep` holds for one optimization.
+void forgetKeptNodes(const Model& model) {
+  for (const Graph* graph : allGraphs(model)) {
+    for (Node* node : graph->nodes()) node->kept = false;
+  }
+}
+
+/// One model. It has an instance of the module to itself, so the garbage collector frees all that it holds.
+class Session {
+ public:
+  val openPath(const std::string& path, const val& files) {
+    return guarded([&] {
+      HostFileSystem system(files);
+      return adopt(loadModel(system, path));
+    });
+  }
+
+  val openSource(const val& source, const val& folder) {
+    return guarded([&] {
+      return adopt(readModel(std::make_shared<HostSource>(source), [&](const std::string& path) {
+        const val found = callHost(folder, "find", path);
+        if (found.isUndefined()) fail("the data file ", quote(path), " is missing: give it together with the model");
+        return std::make_shared<HostSource>(found);
+      }));
+    });
+  }
+
+  val summary() const {
+    return guarded([&] { return toJson(summarize(*file_.model)); });
+  }
+
+  /// Unless `inPlace`, the work is on a clone, which only `finish` makes the session's model.
+  val start(const std::string& options, bool inPlace) {
+    return guarded([&] {
+      cancel();
+      Options parsed = parseOptions(options);
+      if (!inPlace) {
+        verifyFile();
+        draft_ = cloneModel(*file_.model);
+        forgetKeptNodes(*draft_);
+      }
+      optimization_.emplace(draft_ ? *draft_ : *file_.model, name(), std::move(parsed));
+      return true;
+    });
+  }
+
+  val step() {
+    return guarded([&] { return optimization_->step(); });
+  }
+
+  double progress() const { return optimization_->progress(); }
+
+  val finish() {
+    return guarded([&] {
+      std::string report = toJson(optimization_->report());
+      optimization_.reset();
+      if (draft_) file_.model = std::move(draft_);
+      return report;
+    });
+  }
+
+  void cancel() {
+    optimization_.reset();
+    draft_.reset();
+  }
+
+  val plan(const std::string& outputName) {
+    return guarded([&] {
+      verifyFile();
+      return keep(planModel(*file_.model, outputName));
+    });
+  }
+
+  val save(const std::string& path, const val& files, const val& listener) {
+    return guarded([&] {
+      verifyFile();
+      HostFileSystem system(files);
+      const auto onProgress = [&](uint64_t written, uint64_t total) {
+        callHost(listener, "update", toNumber(written), toNumber(total));
+      };
+      return keep(saveModel(*file_.model, system, path, {file_.sources, onProgress}));
+    });
+  }
+
+  /// The long stretches of a planned file that lie unchanged in a source.
+  val slices(size_t id) const {
+    val list = val::array();
+    for (const OutputPlan::Piece& piece : plans_[id].pieces()) {
+      const SourceRange* range = piece.range();
+      const auto* source = range ? dynamic_cast<const HostSource*>(range->source.get()) : nullptr;
+      if (!source || range->size < kShortestSlice) continue;
+      val slice = val::object();
+      slice.set("offset", toNumber(piece.offset));
+      slice.set("size", toNumber(range->size));
+      slice.set("source", source->object());
+      slice.set("start", toNumber(range->offset));
+      list.call<void>("push", slice);
+    }
+    return list;
+  }
+
+  val read(size_t id, double offset, size_t size) {
+    return guarded([&] {
+      buffer_.resize(size);
+      plans_[id].read(toCount(offset), buffer_);
+      return viewOf(buffer_).call<val>("slice");
+    });
+  }
+
+ private:
+  const std::string& name() const { return file_.sources[0]->name(); }
+
+  void verifyFile() const {
+    namingFile(name(), [&] { verify(*file_.model); });
+  }
+
+  val adopt(ModelFile file) {
+    file_ = std::move(file);
+    val facts = val::object();
+    facts.set("format", std::string(file_.format));
+    facts.set("size", toNumber(file_.byteSize()));
+    return facts;
+  }
+
+  val keep(OutputFiles files) {
+    val list = val::array();
+    for (OutputFile& file : files) {
+      val entry = val::object();
+      entry.set("id", plans_.size());
+      entry.set("name", file.name);
+      entry.set("size", toNumber(file.plan.size()));
+      list.call<void>("push", entry);
+      plans_.push_back(std::move(file.plan));
+    }
+    return list;
+  }
+
+  ModelFile file_;
+  std::unique_ptr<Model> draft_;
+  std::optional<Optimization> optimization_;
+  std::vector<OutputPlan> plans_;
+  Bytes buffer_;
+};
+
+val formatOfName(const std::string& name) {
+  return guarded([&] { return std::string(outputFormat(name)); });
+}
+
+}  // namespace
+}  // namespace netlathe
+
+EMSCRIPTEN_BINDINGS(core) {
+  using netlathe::Session;
+  emscripten::class_<Session>("Session")
+      .constructor()
+      .function("openPath", &Session::openPath)
+      .function("openSource", &Session::openSource)
+      .function("summary", &Session::summary)
+      .function("start", &Session::start)
+      .function("step", &Session::step)
+      .function("progress", &Session::progress)
+      .function("finish", &Session::finish)
+      .function("cancel", &Session::cancel)
+      .function("plan", &Session::plan)
+      .function("save", &Session::save)
+      .function("slices", &Session::slices)
+      .function("read", &Session::read);
+  emscripten::function("outputFormat", &netlathe::formatOfName);
+  emscripten::function("describeOptions", &netlathe::describeOptions);
+  emscripten::function("describePasses", &netlathe::describePasses);
+}

@@ -1,0 +1,78 @@
+#pragma once
+
+// The objects that JavaScript supplies. src/host.ts has their types.
+
+#include <emscripten/val.h>
+
+#include <span>
+#include <string>
+#include <utility>
+
+#include "api/failure.h"
+#include "io/file_system.h"
+
+namespace netlathe {
+
+using emscripten::val;
+
+/// Calls a method. What it throws becomes a FileError, as C++ cannot catch an exception from JavaScript.
+template <typename... Arguments>
+val callHost(const val& object, const char* method, Arguments&&... arguments) {
+  const val outcome = val::module_property("attempt")(object, val(method), val(std::forward<Arguments>(arguments))...);
+  if (outcome["failure"].isString()) throw FileError(outcome["failure"].as<std::string>());
+  return outcome["value"];
+}
+
+/// The result of `work`, or what it threw, as an Outcome. An exception must not leave the module.
+template <typename Work>
+val guarded(Work work) {
+  val outcome = val::object();
+  try {
+    outcome.set("value", work());
+  } catch (...) {
+    const Failure failure = currentFailure();
+    outcome.set("failure", failure.message);
+    outcome.set("isUsage", failure.isUsage);
+  }
+  return outcome;
+}
+
+/// A Uint8Array over the module's memory. It is valid until that memory next grows.
+inline val viewOf(std::span<const uint8_t> bytes) {
+  return val(emscripten::typed_memory_view(bytes.size(), bytes.data()));
+}
+
+/// Sizes and offsets cross as numbers, which are exact up to 2^53.
+inline double toNumber(uint64_t count) { return static_cast<double>(count); }
+inline uint64_t toCount(double number) { return static_cast<uint64_t>(number); }
+
+class HostSource final : public Source {
+ public:
+  explicit HostSource(val source);
+
+  const val& object() const { return source_; }
+  uint64_t size() const override { return size_; }
+  void read(uint64_t offset, std::span<uint8_t> out) const override;
+
+ private:
+  val source_;
+  uint64_t size_;
+};
+
+class HostFileSystem final : public FileSystem {
+ public:
+  explicit HostFileSystem(val files) : files_(std::move(files)) {}
+
+  FileKind kind(const std::string& path) override;
+  std::string realPath(const std::string& path) override;
+  SourceRef open(const std::string& path) override;
+  std::unique_ptr<Sink> create(const std::string& path) override;
+  void rename(const std::string& from, const std::string& to) override;
+  bool link(const std::string& existing, const std::string& added) override;
+  void remove(const std::string& path) override;
+
+ private:
+  val files_;
+};
+
+}  // namespace netlathe

@@ -1,0 +1,51 @@
+// The types of ../core.cpp. Options, reports and summaries cross as JSON.
+
+import type { FileSystem, ModuleFactory, Outcome, Source } from "./host.js";
+
+export interface FileFacts {
+  format: string;
+  size: number;
+}
+
+export interface PlannedFile {
+  id: number;
+  name: string;
+  size: number;
+}
+
+/** `size` bytes at `offset` of a planned file are those at `start` of `source`. */
+export interface Slice {
+  offset: number;
+  size: number;
+  source: Source;
+  start: number;
+}
+
+export interface Session {
+  openPath(path: string, files: FileSystem): Outcome<FileFacts>;
+  openSource(source: Source, folder: { find(path: string): Source | undefined }): Outcome<FileFacts>;
+  summary(): Outcome<string>;
+  start(options: string, inPlace: boolean): Outcome<true>;
+  step(): Outcome<boolean>;
+  progress(): number;
+  finish(): Outcome<string>;
+  cancel(): void;
+  plan(name: string): Outcome<PlannedFile[]>;
+  save(
+    path: string,
+    files: FileSystem,
+    listener: { update(written: number, total: number): void },
+  ): Outcome<PlannedFile[]>;
+  slices(id: number): Slice[];
+  read(id: number, offset: number, size: number): Outcome<Uint8Array<ArrayBuffer>>;
+}
+
+export interface Core {
+  Session: new () => Session;
+  outputFormat(name: string): Outcome<string>;
+  describeOptions(): string;
+  describePasses(): string;
+}
+
+declare const createCore: ModuleFactory<Core>;
+export default createCore;

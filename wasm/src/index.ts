@@ -1,0 +1,30 @@
+import { OpenModel } from "./model.js";
+import { newCore } from "./platform.js";
+import type { Catalogue, Control, Input, Model, Options, Result, SaveOptions } from "./types.js";
+
+export { NetlatheError, UsageError } from "./errors.js";
+export type * from "./types.js";
+
+/** Reads a model, optimizes it and gives the new files. With `output`, it also writes them. */
+export async function optimize(input: Input, options: Options & SaveOptions & Control = {}): Promise<Result> {
+  const { name, output, ...rest } = options;
+  const model = await OpenModel.read(input, rest);
+  // A wrong ending fails before the long work.
+  model.target({ name, output });
+  const report = await model.rewrite(rest, true);
+  const files = await model.save({ name, output, signal: rest.signal, onProgress: rest.onProgress });
+  report.after.fileBytes = files.reduce((sum, file) => sum + file.size, 0);
+  return { files, report };
+}
+
+/** Reads a model to look at, optimize and save. Weights stay in the input, which must not change meanwhile. */
+export function open(input: Input, control: Control = {}): Promise<Model> {
+  return OpenModel.read(input, control);
+}
+
+/** Every option, pipeline, pass and rule, with its description. */
+export async function catalogue(): Promise<Catalogue> {
+  const core = await newCore();
+  const options = JSON.parse(core.describeOptions()) as Catalogue["options"];
+  return { options, ...(JSON.parse(core.describePasses()) as Omit<Catalogue, "options">) };
+}

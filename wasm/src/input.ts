@@ -1,0 +1,96 @@
+import type { FileFacts, Session } from "./core.mjs";
+import { UsageError } from "./errors.js";
+import { type Source, unwrap } from "./host.js";
+import { platform } from "./platform.js";
+import type { Input } from "./types.js";
+
+/** Only a worker has it. */
+declare const FileReaderSync: (new () => { readAsArrayBuffer(blob: Blob): ArrayBuffer }) | undefined;
+
+const unnamed = "model";
+/** The likeliest first, as a model's folder also holds a config.json and a vocab.txt. */
+const modelNames = [/\.(onnx|tflite|nlg)$/i, /\.(json|txt)$/i, /^/];
+
+function bytesSource(bytes: Uint8Array): Source {
+  return { name: unnamed, size: bytes.length, read: (at, out) => out.set(bytes.subarray(at, at + out.length)) };
+}
+
+function nameOf(blob: Partial<File>): string {
+  return blob.webkitRelativePath || blob.name || unnamed;
+}
+
+/** Where nothing can read a Blob without waiting, all of it is loaded first, in parts: an ArrayBuffer has a limit. */
+async function loadBlob(blob: Blob, signal?: AbortSignal): Promise<Source["read"]> {
+  const partSize = 2 ** 26;
+  const parts: Uint8Array[] = [];
+  for (let start = 0; start < blob.size; start += partSize) {
+    signal?.throwIfAborted();
+    parts.push(new Uint8Array(await blob.slice(start, start + partSize).arrayBuffer()));
+  }
+  return (offset, out) => {
+    for (let done = 0; done < out.length;) {
+      const start = (offset + done) % partSize;
+      const piece = parts[Math.floor((offset + done) / partSize)].subarray(start, start + out.length - done);
+      out.set(piece, done);
+      done += piece.length;
+    }
+  };
+}
+
+async function blobSource(blob: Blob, signal?: AbortSignal): Promise<Source> {
+  const reader = typeof FileReaderSync === "undefined" ? undefined : new FileReaderSync();
+  const read: Source["read"] = reader
+    ? (offset, out) => out.set(new Uint8Array(reader.readAsArrayBuffer(blob.slice(offset, offset + out.length))))
+    : await loadBlob(blob, signal);
+  return { name: nameOf(blob), size: blob.size, blob, read };
+}
+
+function findModel(blobs: Blob[]): Blob {
+  for (const pattern of modelNames) {
+    const found = blobs.filter((blob) => pattern.test(nameOf(blob)));
+    if (found.length > 1)
+      throw new UsageError(`give one model with its data files, not ${found.map(nameOf).join(", ")}`);
+    if (found.length === 1) return found[0];
+  }
+  throw new UsageError("the list of files is empty");
+}
+
+export function baseName(path: string): string {
+  return path.replace(/^.*[/\\]/s, "");
+}
+
+/** Files that were picked one by one have lost their folders, so the name alone will do when only one has it. */
+function findData(sources: Source[], model: Source, path: string): Source | undefined {
+  const folder = model.name.slice(0, model.name.lastIndexOf("/") + 1);
+  const exact = sources.find((source) => source.name === folder + path.replace(/^\.\//, ""));
+  const byName = sources.filter((source) => source.name === baseName(path));
+  return exact ?? (byName.length === 1 ? byName[0] : undefined);
+}
+
+function toBlobs(input: unknown): Blob[] {
+  const isList = typeof input === "object" && input !== null && Symbol.iterator in input;
+  const items = isList ? [...(input as Iterable<unknown>)] : [input];
+  if (items.every((item) => item instanceof Blob)) return items;
+  throw new UsageError("the input must be bytes, a Blob, a list of Files or a path");
+}
+
+/** The model first. */
+async function toSources(input: Input, signal?: AbortSignal): Promise<Source[]> {
+  if (ArrayBuffer.isView(input)) return [bytesSource(new Uint8Array(input.buffer, input.byteOffset, input.byteLength))];
+  if (input instanceof ArrayBuffer) return [bytesSource(new Uint8Array(input))];
+  const blobs = toBlobs(input);
+  const model = findModel(blobs);
+  return Promise.all([model, ...blobs.filter((blob) => blob !== model)].map((blob) => blobSource(blob, signal)));
+}
+
+export interface InputFacts extends FileFacts {
+  name: string;
+}
+
+export async function readInput(session: Session, input: Input, signal?: AbortSignal): Promise<InputFacts> {
+  if (typeof input === "string") return { ...unwrap(session.openPath(input, platform.files())), name: baseName(input) };
+  const sources = await toSources(input, signal);
+  const [model] = sources;
+  const facts = unwrap(session.openSource(model, { find: (path) => findData(sources, model, path) }));
+  return { ...facts, name: baseName(model.name) };
+}

@@ -1,0 +1,116 @@
+import type { Core, PlannedFile, Session } from "./core.mjs";
+import { UsageError } from "./errors.js";
+import { unwrap } from "./host.js";
+import { type InputFacts, readInput } from "./input.js";
+import { outputFile } from "./output.js";
+import { newCore, pacer, platform } from "./platform.js";
+import type { Control, Input, Model, Options, OutputFile, Report, SaveOptions, Summary } from "./types.js";
+
+/** JSON has neither large integers nor infinities, and the core reads both from text. */
+function encodeOptions(options: Options): string {
+  return JSON.stringify(options, (_, value: unknown) =>
+    typeof value === "bigint" || (typeof value === "number" && !Number.isFinite(value)) ? String(value) : value,
+  );
+}
+
+export class OpenModel implements Model {
+  readonly name: string;
+  readonly format: string;
+  readonly #core: Core;
+  readonly #session: Session;
+  /** Of the files that were read, while the model is still what they hold. */
+  #fileBytes: number | undefined;
+  #lastJob: Promise<unknown> = Promise.resolve();
+
+  static async read(input: Input, { signal, onProgress }: Control): Promise<OpenModel> {
+    signal?.throwIfAborted();
+    onProgress?.({ stage: "read", fraction: 0 });
+    const core = await newCore();
+    const session = new core.Session();
+    const facts = await readInput(session, input, signal);
+    onProgress?.({ stage: "read", fraction: 1 });
+    signal?.throwIfAborted();
+    return new OpenModel(core, session, facts);
+  }
+
+  private constructor(core: Core, session: Session, facts: InputFacts) {
+    this.#core = core;
+    this.#session = session;
+    this.#fileBytes = facts.size;
+    this.name = facts.name;
+    this.format = facts.format;
+  }
+
+  summary(): Summary {
+    return this.#withFileBytes(JSON.parse(unwrap(this.#session.summary())) as Summary);
+  }
+
+  optimize(options: Options & Control = {}): Promise<Report> {
+    return this.#enqueue(() => this.rewrite(options, false));
+  }
+
+  save({ name, output, ...control }: SaveOptions & Control = {}): Promise<OutputFile[]> {
+    return this.#enqueue(() => {
+      control.signal?.throwIfAborted();
+      const target = this.target({ name, output });
+      const files = output === undefined ? unwrap(this.#session.plan(target)) : this.#write(target, control);
+      control.onProgress?.({ stage: "write", fraction: 1 });
+      return files.map((file) => outputFile(this.#session, file));
+    });
+  }
+
+  /** `inPlace` saves a copy of the graph, but a failure then spoils the model. */
+  async rewrite({ signal, onProgress, ...options }: Options & Control, inPlace: boolean): Promise<Report> {
+    const session = this.#session;
+    const pace = pacer(signal, () => onProgress?.({ stage: "optimize", fraction: session.progress() }));
+    try {
+      unwrap(session.start(encodeOptions(options), inPlace));
+      do await pace();
+      while (unwrap(session.step()));
+      onProgress?.({ stage: "optimize", fraction: 1 });
+      signal?.throwIfAborted();
+      const report = JSON.parse(unwrap(session.finish())) as Report;
+      report.before = this.#withFileBytes(report.before);
+      this.#fileBytes = undefined;
+      return report;
+    } finally {
+      session.cancel();
+    }
+  }
+
+  /** The path or name to save under. It throws if its ending picks no format. */
+  target({ name, output }: SaveOptions): string {
+    if (name !== undefined && output !== undefined) throw new UsageError("give either name or output, not both");
+    const chosen = output ?? name ?? this.#defaultName();
+    if (typeof chosen !== "string") throw new UsageError("name and output take a string");
+    unwrap(this.#core.outputFormat(chosen));
+    return chosen;
+  }
+
+  #defaultName(): string {
+    const ending = this.format === "text" ? ".txt" : `.${this.format}`;
+    return this.name.toLowerCase().endsWith(ending) ? this.name : this.name + ending;
+  }
+
+  #write(path: string, { signal, onProgress }: Control): PlannedFile[] {
+    const outcome = this.#session.save(path, platform.files(), {
+      update(written, total) {
+        if (written < total) onProgress?.({ stage: "write", fraction: written / total });
+        signal?.throwIfAborted();
+      },
+    });
+    if ("failure" in outcome) signal?.throwIfAborted();
+    return unwrap(outcome);
+  }
+
+  #withFileBytes(summary: Summary): Summary {
+    return this.#fileBytes === undefined ? summary : { ...summary, fileBytes: this.#fileBytes };
+  }
+
+  /** Jobs run in the order of the calls, whether or not the caller waits for each. */
+  #enqueue<T>(job: () => T | Promise<T>): Promise<T> {
+    const result = this.#lastJob.then(job, job);
+    this.#lastJob = result;
+    return result;
+  }
+}

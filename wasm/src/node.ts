@@ -1,0 +1,13 @@
+// The package's entry point under Node: the same API, with paths.
+
+import { readFile } from "node:fs/promises";
+import { setImmediate } from "node:timers/promises";
+
+import { nodeFiles } from "./node-files.js";
+import { platform } from "./platform.js";
+
+platform.readWasm = (url) => readFile(url);
+platform.files = () => nodeFiles;
+platform.pause = () => setImmediate();
+
+export * from "./index.js";

@@ -1,0 +1,135 @@
+/** Bytes, a Blob or File, a model's File together with its data files, or (under Node) a path. */
+export type Input = ArrayBuffer | ArrayBufferView | Blob | Iterable<File> | string;
+
+type Element = number | bigint | boolean;
+
+/** The options of `netlathe optimize`, in camel case. */
+export interface Options {
+  /** Sizes by input. A number fixes a size, a string names it, and null leaves it as it is. */
+  inputShape?: Record<string, readonly (number | string | null)[]> | string;
+  /** Makes inputs constants. One element fills all of an input. */
+  inputValue?: Record<string, Element | readonly Element[]> | string;
+  /** Cuts the graph at these values, which become the inputs. */
+  inputs?: readonly string[];
+  /** Keeps only what these values need, as the outputs. */
+  outputs?: readonly string[];
+  /** Makes the inputs that have a default constants, so that they can be folded. */
+  freezeInitializers?: boolean;
+  /** Does not assume that input sizes with the same name are equal. */
+  distrustDimNames?: boolean;
+  /** Runs only these pipelines, passes or rules. */
+  passes?: readonly string[];
+  /** Leaves out these pipelines, passes or rules. */
+  skip?: readonly string[];
+  /** Leaves these nodes, or the producers of these values, as they are. */
+  keep?: readonly string[];
+  /** Applies only rules that do not change rounding. */
+  exact?: boolean;
+  /** Also folds the dequantizing of constants, which makes weights larger. */
+  foldDequantize?: boolean;
+  /** Evaluates both sides of each rewrite and compares them. */
+  checkRewrites?: boolean;
+  /** Verifies the graph after each pass, and names the pass that breaks it. */
+  validateEachPass?: boolean;
+  /** Stops after this many rewrites. */
+  stopAfter?: number;
+  /** Adds `provenance` to the report. */
+  provenance?: boolean;
+}
+
+export interface SaveOptions {
+  /** The name of the model's file. Its ending picks the format. The default is the input's name and format. */
+  name?: string;
+  /** Under Node, in place of `name`: a path to write the model to, whole or not at all. */
+  output?: string;
+}
+
+export interface Progress {
+  stage: "read" | "optimize" | "write";
+  /** Of that stage, from 0 to 1. */
+  fraction: number;
+}
+
+export interface Control {
+  onProgress?: (progress: Progress) => void;
+  /** Aborting rejects with the signal's reason. An open model stays as it was. */
+  signal?: AbortSignal;
+}
+
+export interface OutputFile {
+  readonly name: string;
+  readonly size: number;
+  /** When the input was a Blob, this one refers to its unchanged weights and does not copy them. */
+  blob(): Promise<Blob>;
+  stream(): ReadableStream<Uint8Array>;
+}
+
+export interface Result {
+  /** The model's own file, then any data file that it refers to. */
+  files: OutputFile[];
+  report: Report;
+}
+
+export interface Model {
+  readonly name: string;
+  /** That of the input, such as "onnx". */
+  readonly format: string;
+  summary(): Summary;
+  /** Changes this model. If it fails or is aborted, the model stays as it was. */
+  optimize(options?: Options & Control): Promise<Report>;
+  /** The files keep their contents when the model changes later. */
+  save(options?: SaveOptions & Control): Promise<OutputFile[]>;
+}
+
+/** How large a model is, with its subgraphs and functions. */
+export interface Summary {
+  nodes: number;
+  initializers: number;
+  weightBytes: number;
+  /** Of the model's file and its data files. Absent while the model is changed but not saved. */
+  fileBytes?: number;
+  operators: Record<string, number>;
+}
+
+export interface NodeLabel {
+  name: string;
+  operator: string;
+  outputs: string[];
+}
+
+export interface Report {
+  before: Summary;
+  after: Summary;
+  /** Of optimizing alone, without reading and writing. */
+  seconds: number;
+  passes: { name: string; seconds: number; rewrites: number }[];
+  /** Rewrites by rule. */
+  rules: Record<string, number>;
+  /** With `checkRewrites`. Those that could not be checked are counted by reason. */
+  checks?: { checked: number; unchecked: Record<string, number> };
+  /** With `provenance`: each node that a rewrite made, and the original nodes that it stands for. */
+  provenance?: (NodeLabel & { rule: string; from: NodeLabel[] })[];
+  hints: string[];
+}
+
+export interface Catalogue {
+  options: {
+    name: keyof Options;
+    flag: string;
+    kind: "switch" | "count" | "names" | "assignments";
+    placeholder: string;
+    group: string;
+    help: string;
+  }[];
+  /** The first is the default. */
+  pipelines: { name: string; summary: string; passes: string[] }[];
+  passes: {
+    name: string;
+    summary: string;
+    /** Empty for all. */
+    dialect: string;
+    needsStaticShapes: boolean;
+    changesGraph: boolean;
+    rules: { name: string; exactness: "exact" | "rounding" | "lossy"; identity: string; onRequest: boolean }[];
+  }[];
+}

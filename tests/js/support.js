@@ -1,0 +1,39 @@
+import { execFileSync } from "node:child_process";
+import fs from "node:fs";
+import os from "node:os";
+import path from "node:path";
+import { fileURLToPath } from "node:url";
+
+export const root = fileURLToPath(new URL("../..", import.meta.url));
+
+const scratch = fs.mkdtempSync(path.join(os.tmpdir(), "netlathe-"));
+process.on("exit", () => fs.rmSync(scratch, { recursive: true }));
+
+/** A path in a new, empty folder. */
+export function scratchPath(name) {
+  return path.join(fs.mkdtempSync(scratch + path.sep), name);
+}
+
+function sampleScript(...words) {
+  execFileSync("python", [path.join(root, "tests/python/sample_model.py"), ...words]);
+}
+
+/** Writes an ONNX model of six nodes, of which three are needed, and returns its path. */
+export function makeSample(...dataFile) {
+  const file = scratchPath("sample.onnx");
+  sampleScript("make", file, ...dataFile);
+  return file;
+}
+
+/** ONNX's checker accepts the result, it has three nodes, and ONNX Runtime gives the original's outputs. */
+export function assertOptimized(original, result) {
+  sampleScript("compare", original, result);
+}
+
+export function readAsFile(file) {
+  return new File([fs.readFileSync(file)], path.basename(file));
+}
+
+export async function bytesOf(blobOrStream) {
+  return Buffer.from(await new Response(blobOrStream).arrayBuffer());
+}

@@ -1,0 +1,149 @@
+"""What `optimize` prints and writes, and that each option reaches the optimizer."""
+
+import json
+import re
+
+import numpy as np
+import onnx
+import pytest
+from onnx import TensorProto, helper
+from sample_model import WIDTH, assert_optimized, run_sample, sample_model, save_sample
+
+
+@pytest.fixture
+def source(tmp_path):
+    save_sample(tmp_path / "in é.onnx")
+    return tmp_path / "in é.onnx"
+
+
+@pytest.fixture
+def result(tmp_path):
+    return tmp_path / "out é.onnx"
+
+
+def input_shapes(path):
+    inputs = onnx.load(path).graph.input
+    return {entry.name: [d.dim_param or d.dim_value for d in entry.type.tensor_type.shape.dim] for entry in inputs}
+
+
+def operators(path):
+    return [node.op_type for node in onnx.load(path).graph.node]
+
+
+def test_table(netlathe, source, result):
+    finished = netlathe(source, result)
+    assert_optimized(source, result)
+    assert finished.stderr == ""
+    for row in (r"Identity +2 +0 +-2", r"MatMul +1 +1", r"Nodes +6 +3 +-3", r"Weights +256.0 KiB +256.0 KiB"):
+        assert re.search(f"^{row}$", finished.stdout, re.M)
+
+
+def test_both_commands_write_the_same_bytes(native, wasm, source, tmp_path):
+    assert native(source, tmp_path / "a.onnx").stdout == wasm(source, tmp_path / "b.onnx").stdout
+    assert (tmp_path / "a.onnx").read_bytes() == (tmp_path / "b.onnx").read_bytes()
+
+
+@pytest.mark.parametrize("data_file", [None, "model.onnx.data"])
+def test_in_place(netlathe, source, tmp_path, data_file):
+    model = tmp_path / "model.onnx"
+    save_sample(model, data_file)
+    assert netlathe("optimize", "--quiet", model, model).stdout == ""
+    assert_optimized(source, model)
+    assert not list(tmp_path.glob(".*"))
+
+
+def test_report(netlathe, source, result, tmp_path):
+    report = json.loads(netlathe(source, result, "--json", "--report", tmp_path / "report.json").stdout)
+    assert report == json.loads((tmp_path / "report.json").read_text())
+    assert report["before"]["fileBytes"] == source.stat().st_size
+    assert report["after"] == {
+        "nodes": 3,
+        "initializers": 1,
+        "weightBytes": 4 * WIDTH * WIDTH,
+        "fileBytes": result.stat().st_size,
+        "operators": {"MatMul": 1, "Mul": 1, "Relu": 1},
+    }
+    assert sum(report["rules"].values()) == sum(entry["rewrites"] for entry in report["passes"]) > 0
+    listed = json.loads(netlathe("passes", "--json").stdout)["passes"]
+    assert set(report["rules"]) <= {rule["name"] for entry in listed for rule in entry["rules"]}
+    assert all(entry["name"] in netlathe("passes").stdout for entry in listed[:1])
+
+
+def test_names_from_a_model_cannot_control_the_terminal(netlathe, source, result):
+    model = sample_model()
+    model.graph.node[5].op_type, model.graph.node[5].domain = "Red\x1b[31m", "custom"
+    model.opset_import.append(helper.make_opsetid("custom", 1))
+    source.write_bytes(model.SerializeToString().replace(b"Red", b"R\xffd"))
+    assert "custom.r\\xffd\\x1b[31m" in netlathe(source, result).stdout.lower()
+    assert "custom.R\ufffdd\x1b[31m" in json.loads(netlathe(source, result, "--json").stdout)["after"]["operators"]
+
+
+@pytest.mark.parametrize(
+    ("words", "x", "scale"),
+    [
+        (["x:0:2,3,256"], [2, 3], 2),
+        (["x:0:2x3x256"], [2, 3], 2),
+        (["x:0: [2, 3, 256]"], [2, 3], 2),
+        (["x:0:?,max_length,-1"], ["batch", "max_length"], "batch"),
+        (["x:0:?x3x256 scale:2,1,1"], [2, 3], 2),
+        (["x:0:?,3,256", "scale:2,1,1"], [2, 3], 2),
+    ],
+)
+def test_input_shape(native, source, result, words, x, scale):
+    native("--input-shape", *words, source, result, "--quiet")
+    assert input_shapes(result) == {"x:0": [*x, WIDTH], "scale": [scale, 1, 1]}
+
+
+def test_input_value(native, source, result):
+    native(source, result, "--input-shape", "scale:2,1,1", "--input-value", "scale:0.5,-2")
+    assert list(input_shapes(result)) == ["x:0"]
+    expected = run_sample(source, scale=np.float32([0.5, -2]).reshape(2, 1, 1))
+    np.testing.assert_array_equal(run_sample(result), expected)
+
+
+def test_shape_of_an_input_that_a_cut_makes(native, source, result):
+    native(source, result, "--inputs", "product,scale", "--outputs", "scaled", "--input-shape", "product:?,7,?")
+    assert operators(result) == ["Mul"]
+    assert input_shapes(result)["product"][1:] == [7, WIDTH]
+
+
+def test_choice_of_rewrites(native, source, result):
+    rules = json.loads(native(source, result, "--json").stdout)["rules"]
+    native(source, result, "--skip", ",".join(rules))
+    assert len(operators(result)) == 6
+    one = min(rules)
+    assert list(json.loads(native(source, result, "--json", "--passes", one).stdout)["rules"]) == [one]
+    native(source, result, "--keep", "copy")
+    assert operators(result) == ["Identity", "MatMul", "Mul", "Relu"]
+    assert "Stopped after rewrite 1" in native(source, result, "--stop-after", "1").stdout
+    assert len(operators(result)) == 5
+
+
+def test_hint_to_freeze_initializers(native, source, result):
+    model = sample_model()
+    model.graph.input.append(helper.make_tensor_value_info("weight", TensorProto.FLOAT, [WIDTH, WIDTH]))
+    onnx.save(model, source)
+    assert "--freeze-initializers" in native(source, result).stdout
+    assert "weight" in input_shapes(result)
+    assert "--freeze-initializers" not in native(source, result, "--freeze-initializers").stdout
+    assert "weight" not in input_shapes(result)
+
+
+def test_provenance_and_checks(netlathe, tmp_path, result):
+    source = tmp_path / "chain.txt"
+    source.write_text("graph(x: f32[2,3,4]) { a = Transpose(x) perm=[1,0,2]; y = Transpose(a) perm=[0,2,1]; return y }")
+    flags = ["--json", "--provenance", "--check-rewrites", "--validate-each-pass"]
+    report = json.loads(netlathe(source, result, *flags).stdout)
+    (origin,) = report["provenance"]
+    assert origin["outputs"] == ["y"]
+    assert origin["rule"] in report["rules"]
+    assert [node["outputs"] for node in origin["from"]] == [["a"], ["y"]]
+    assert report["checks"]["checked"] > 0
+
+
+def test_dumps(netlathe, source, result, tmp_path):
+    netlathe(source, result, "--dump-after-each-pass", tmp_path / "new/dumps")
+    first, *_, last = sorted((tmp_path / "new/dumps").iterdir())
+    assert first.name == "000-start.txt"
+    assert "Identity" in first.read_text()
+    assert "Identity" not in last.read_text()

@@ -16,7 +16,7 @@ target_link_options(netlathe_host INTERFACE
   -sENVIRONMENT=web -sFILESYSTEM=0 -sINCOMING_MODULE_JS_API=instantiateWasm
   -sALLOW_MEMORY_GROWTH -sMAXIMUM_MEMORY=4GB -sSTACK_SIZE=2MB
   # An overflow of the stack traps, where it would otherwise overwrite data.
-  -Wl,--stack-first -sGLOBAL_BASE=2097152
+  -Wl,--stack-first
   # A page may forbid eval.
   -sDYNAMIC_EXECUTION=0)
 

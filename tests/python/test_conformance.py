@@ -1,0 +1,77 @@
+"""The evaluator and inference on the node test cases that the onnx package generates.
+
+NETLATHE_CASES=REGEX picks cases by name, and `pytest -s` lists those that are declined or lack a shape.
+"""
+
+import os
+import re
+import warnings
+
+import numpy as np
+import pytest
+from evaluation import Case, as_value, evaluation_faults, inference_faults, run_cases
+from onnx.backend.test.case.node import collect_testcases
+
+CHOSEN = os.environ.get("NETLATHE_CASES", "")
+whole_suite = pytest.mark.skipif(CHOSEN != "", reason="it counts all cases")
+
+
+def to_case(generated):
+    [(inputs, outputs)] = generated.data_sets
+    outputs = as_value(list(outputs))
+    # The tolerance of onnx's own test runner, which widens it for bfloat16.
+    is_coarse = any(isinstance(output, np.ndarray) and output.dtype.name == "bfloat16" for output in outputs)
+    rtol = max(generated.rtol, 2**-6) if is_coarse else generated.rtol
+    return Case(generated.name, generated.model, as_value(list(inputs)), outputs, rtol, generated.atol)
+
+
+@pytest.fixture(scope="module")
+def answered(tool):
+    with warnings.catch_warnings():
+        warnings.simplefilter("ignore")
+        cases = [to_case(generated) for generated in collect_testcases() if re.search(CHOSEN, generated.name)]
+    assert cases
+    return run_cases(tool("evaluate_cases"), cases)
+
+
+def in_standard_domain(answered):
+    return [(case, answer) for case, answer in answered if all(not o.domain for o in case.model.opset_import)]
+
+
+def test_no_value_is_wrong(answered):
+    faults = evaluation_faults(answered)
+    assert not faults, "\n".join(faults)
+
+
+def test_no_inferred_fact_is_wrong(answered):
+    faults = inference_faults(answered)
+    assert not faults, "\n".join(faults)
+
+
+def test_a_declined_case_names_an_operator(answered):
+    for case, answer in answered:
+        if "declined" in answer:
+            print(f"{case.name}: {answer['declined']}")
+            operator = re.match(r"\w+", answer["declined"])[0]
+            assert f'op_type: "{operator}"' in str(case.model), case.name
+
+
+@whole_suite
+def test_most_cases_are_evaluated(answered):
+    evaluated = ["outputs" in answer for _, answer in in_standard_domain(answered)]
+    print(f"evaluated {sum(evaluated)} of {len(evaluated)}")
+    assert np.mean(evaluated) >= 0.85
+
+
+def is_complete(inferred):
+    if inferred["kind"] != "tensor":
+        return inferred["kind"] != "unknown"
+    shape = inferred["shape"]
+    return inferred["element"] != 0 and shape is not None and all(dim["value"] is not None for dim in shape)
+
+
+def test_most_shapes_are_inferred(answered):
+    cases = in_standard_domain(answered)
+    lacking = [case.name for case, answer in cases if not all(map(is_complete, answer["inferred"]["constant inputs"]))]
+    print(f"{len(lacking)} of {len(cases)} lack a size:", *lacking)
+    assert CHOSEN or len(lacking) <= 0.1 * len(cases)

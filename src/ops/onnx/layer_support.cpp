@@ -43,11 +43,6 @@ Dim countAttribute(const Node& node, std::string_view name) {
   return count > 0 ? Dim(count) : Dim::unknown();
 }
 
-ElementType elementAttribute(const Node& node, std::string_view name, ElementType fallback) {
-  const int64_t number = node.intAttribute(name, static_cast<int64_t>(fallback));
-  return std::in_range<uint8_t>(number) ? static_cast<ElementType>(number) : ElementType::Undefined;
-}
-
 std::optional<Dims> withSize(std::optional<Dims> dims, int64_t axis, Dim size) {
   const std::optional<size_t> index = checkedAxis(axis, dims ? dims->size() : 0);
   if (!dims || !index) return std::nullopt;

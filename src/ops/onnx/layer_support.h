@@ -9,6 +9,7 @@
 
 #include "ir/eval_context.h"
 #include "ir/infer_context.h"
+#include "ops/onnx/elementwise_rules.h"
 #include "kernels/reals.h"
 
 namespace netlathe::onnx {
@@ -27,8 +28,6 @@ std::optional<size_t> knownRank(const Value* value);
 Dim onlyContent(const Value* value);
 /// An attribute that counts something. Unknown if it is absent or not positive.
 Dim countAttribute(const Node& node, std::string_view name);
-/// The element type that an attribute names; Undefined if the number is no type.
-ElementType elementAttribute(const Node& node, std::string_view name, ElementType fallback);
 /// `dims` with the size of `axis` replaced. Nothing if there is no such axis.
 std::optional<Dims> withSize(std::optional<Dims> dims, int64_t axis, Dim size);
 

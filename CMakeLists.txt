@@ -31,6 +31,7 @@ if(EMSCRIPTEN)
 endif()
 
 add_subdirectory(src)
+add_subdirectory(schemas)
 if(EMSCRIPTEN)
   add_subdirectory(wasm)
 elseif(NETLATHE_TESTS)

@@ -5,8 +5,12 @@
 #include <vector>
 
 #include "api/foreign_file.h"
+#include "api/outline_file.h"
 #include "base/error.h"
+#include "formats/nlg/nlg.h"
 #include "formats/onnx/onnx_format.h"
+#include "formats/text/json.h"
+#include "formats/text/text_form.h"
 #include "io/path.h"
 
 namespace netlathe {
@@ -14,9 +18,30 @@ namespace {
 
 constexpr uint64_t kHeadSize = 4096;
 
+std::string_view headAsText(std::span<const uint8_t> head) {
+  return {reinterpret_cast<const char*>(head.data()), head.size()};
+}
+
+template <bool (*Recognize)(std::string_view), auto Read, auto Write>
+constexpr FileFormat outlineFormat(std::string_view name, std::string_view ending) {
+  return {.name = name,
+          .ending = ending,
+          .recognize = [](std::span<const uint8_t> head) { return Recognize(headAsText(head)); },
+          .read = [](const SourceRef& source, const SourceOpener& /*opener*/) { return completeModel(Read(source)); },
+          .plan =
+              [](const Model& model, const std::string& fileName, const std::string& /*dataName*/) {
+                OutputFiles files;
+                files.push_back({fileName, Write(outlineForFile(model))});
+                return files;
+              }};
+}
+
 /// The first that recognizes a file reads it.
 constexpr std::array kFileFormats{
+    outlineFormat<looksLikeNlg, readNlg, writeNlg>("nlg", ".nlg"),
     FileFormat{.name = "onnx", .ending = ".onnx", .recognize = looksLikeOnnx, .read = readOnnx, .plan = planOnnx},
+    outlineFormat<looksLikeJson, readJson, writeJson>("json", ".json"),
+    outlineFormat<looksLikeText, readText, writeText>("text", ".txt"),
 };
 
 std::string listEndings(bool readableOnly) {
@@ -33,7 +58,8 @@ const FileFormat& recognizeFormat(const Source& source) {
   if (source.size() == 0) fail("the file is empty");
   Bytes head(static_cast<size_t>(std::min(source.size(), kHeadSize)));
   source.read(0, head);
-  const std::string_view foreign = describeForeignFile(head);
+  // A FlatBuffer starts with an offset, which may look like the mark of any other file.
+  const std::string_view foreign = looksLikeNlg(headAsText(head)) ? "" : describeForeignFile(head);
   if (!foreign.empty()) fail("this is not a model but ", foreign);
   for (const FileFormat& format : kFileFormats) {
     if (format.recognize && format.recognize(head)) return format;

@@ -201,13 +201,19 @@ TensorRef checkedTensor(Tensor tensor) {
     if (needed == found) return;
     fail(elementName(tensor.type), '[', join(tensor.dims, ","), "] needs ", needed, unit, " but has ", found);
   };
+  if (tensor.encoding > Encoding::External) fail("a tensor is stored in an unknown way");
+  if (tensor.type != ElementType::String && !tensor.strings.empty()) fail("only a tensor of strings holds strings");
+  if (tensor.payload && tensor.type == ElementType::String) fail("a tensor of strings holds no bytes");
   if (tensor.sparse) {
-    if (!tensor.sparse->values) fail("a sparse tensor has no values");
+    const auto& [values, indices] = *tensor.sparse;
+    if (!values || values->sparse || (indices && indices->sparse)) fail("a sparse tensor needs dense values");
   } else if (tensor.type == ElementType::String) {
     expect(static_cast<uint64_t>(count), tensor.strings.size(), " strings");
-  } else {
+  } else if (elementBits(tensor.type) > 0) {
     if (!tensor.payload) tensor.payload = ownedPayload({});
-    if (elementBits(tensor.type) > 0) expect(packedBytes(tensor.type, count), tensor.payload->size(), " bytes");
+    expect(packedBytes(tensor.type, count), tensor.payload->size(), " bytes");
+  } else if (tensor.payload && tensor.payload->size() == 0) {
+    tensor.payload = nullptr;  // The elements of an unlisted type may be in `extra`.
   }
   return std::make_shared<const Tensor>(std::move(tensor));
 }

@@ -96,7 +96,17 @@ uint64_t skipBase64Digits(BlockCursor& cursor, std::string& start) {
   }
 }
 
+std::string_view withoutByteOrderMark(std::string_view text) {
+  constexpr std::string_view kMark = "\xef\xbb\xbf";
+  return text.substr(text.starts_with(kMark) ? kMark.size() : 0);
+}
+
 }  // namespace
+
+std::string_view withoutLeadingSpace(std::string_view text) {
+  text = withoutByteOrderMark(text);
+  return text.substr(std::min(text.find_first_not_of(" \t\r\n"), text.size()));
+}
 
 std::string toBase64(std::string_view bytes) {
   std::string text((bytes.size() + 2) / 3 * 4, '=');
@@ -145,6 +155,16 @@ std::string OutputDocument::toString() const {
   return whole + text;
 }
 
+OutputPlan OutputDocument::toPlan() const {
+  OutputPlan plan;
+  for (const Part& part : parts) {
+    plan.append(part.text);
+    plan.append(part.base64);
+  }
+  plan.append(text);
+  return plan;
+}
+
 InputDocument::InputDocument(const SourceRef& source, std::string_view opening) {
   BlockCursor cursor(*source);
   for (std::string_view rest = cursor.peek(); !rest.empty(); rest = cursor.peek()) {
@@ -161,17 +181,19 @@ InputDocument::InputDocument(const SourceRef& source, std::string_view opening) 
       text_ += start;
       continue;
     }
-    if (digits % 4 == 1) fail("the base64 at byte ", begin, " is cut short");
+    PayloadRef run = rangePayload({source, begin, digits});
     while (cursor.peek().starts_with('=')) cursor.skip(1);
-    text_ += cat(kLeftOutMark, leftOut_.size());
-    leftOut_.push_back(std::make_shared<Base64Payload>(rangePayload({source, begin, digits}), false, digits * 3 / 4));
+    if (digits % 4 != 1 && cursor.peek().starts_with('"')) {
+      text_ += cat(kLeftOutMark, leftOut_.size());
+      leftOut_.push_back(std::make_shared<Base64Payload>(std::move(run), false, digits * 3 / 4));
+    } else {
+      // An escape or a mistake follows, which is for the parser to read.
+      text_ += readString(*run, 0, kLargestDocument);
+    }
   }
 }
 
-std::string_view InputDocument::text() const {
-  constexpr std::string_view kByteOrderMark = "\xef\xbb\xbf";
-  return std::string_view(text_).substr(text_.starts_with(kByteOrderMark) ? kByteOrderMark.size() : 0);
-}
+std::string_view InputDocument::text() const { return withoutByteOrderMark(text_); }
 
 PayloadRef InputDocument::decode(std::string_view base64) const {
   if (base64.starts_with(kLeftOutMark)) {

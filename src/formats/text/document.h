@@ -8,7 +8,7 @@
 #include <vector>
 
 #include "io/source.h"
-#include "tensor/payload.h"
+#include "tensor/output_plan.h"
 
 namespace netlathe {
 
@@ -22,6 +22,7 @@ struct OutputDocument {
   /// Appends the base64 of `bytes`, without reading them.
   void appendBase64(PayloadRef bytes);
   std::string toString() const;
+  OutputPlan toPlan() const;
 
   std::vector<Part> parts;
   /// What follows the parts.
@@ -43,6 +44,9 @@ class InputDocument {
   std::string text_;
   std::vector<PayloadRef> leftOut_;
 };
+
+/// Also without a byte-order mark.
+std::string_view withoutLeadingSpace(std::string_view text);
 
 std::string toBase64(std::string_view bytes);
 /// Throws Error if it is not base64.

@@ -8,6 +8,7 @@
 #include <cstdlib>
 #include <cstring>
 #include <limits>
+#include <span>
 #include <utility>
 
 #include "base/error.h"
@@ -19,6 +20,10 @@ namespace {
 
 constexpr int64_t kMostSpelledElements = 1024;
 constexpr std::string_view kBitsPrefix = "0x";
+constexpr std::array<std::string_view, 3> kEncodingNames{"raw", "typed", "external"};
+constexpr std::array<std::string_view, 15> kAttributeKindNames{
+    "none",    "float",   "int",    "string",        "tensor",         "graph", "floats", "ints",
+    "strings", "tensors", "graphs", "sparse_tensor", "sparse_tensors", "type",  "types"};
 
 template <typename Integer>
 std::optional<Integer> wholeInteger(std::string_view word, int base = 10) {
@@ -120,25 +125,27 @@ uint64_t scramble(uint64_t state) {
   return state ^ (state >> 31);
 }
 
-}  // namespace
-
-std::span<const std::string_view> attributeKindNames() {
-  static constexpr std::array<std::string_view, 15> kNames{
-      "none",    "float",   "int",    "string",        "tensor",         "graph", "floats", "ints",
-      "strings", "tensors", "graphs", "sparse_tensor", "sparse_tensors", "type",  "types"};
-  return kNames;
-}
-
-std::span<const std::string_view> encodingNames() {
-  static constexpr std::array<std::string_view, 3> kNames{"raw", "typed", "external"};
-  return kNames;
-}
-
 size_t indexOfWord(std::span<const std::string_view> choices, std::string_view word) {
   const auto found = std::ranges::find(choices, word);
   if (found == choices.end()) fail(quote(word), " is not one of ", join(choices));
   return static_cast<size_t>(found - choices.begin());
 }
+
+}  // namespace
+
+std::string spellAttributeKind(int32_t kind) {
+  const auto index = static_cast<size_t>(kind);
+  return index < kAttributeKindNames.size() ? std::string(kAttributeKindNames[index]) : cat(kind);
+}
+
+int32_t readAttributeKind(std::string_view word) {
+  const auto number = wholeInteger<int32_t>(word);
+  return number ? *number : static_cast<int32_t>(indexOfWord(kAttributeKindNames, word));
+}
+
+std::string_view spellEncoding(Encoding encoding) { return kEncodingNames[static_cast<size_t>(encoding)]; }
+
+Encoding readEncoding(std::string_view word) { return static_cast<Encoding>(indexOfWord(kEncodingNames, word)); }
 
 std::string spellElementType(ElementType type) {
   return elementName(type) == "?" ? cat("type", static_cast<int>(type)) : std::string(elementName(type));

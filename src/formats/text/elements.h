@@ -4,7 +4,6 @@
 
 #include <cstdint>
 #include <optional>
-#include <span>
 #include <string>
 #include <string_view>
 
@@ -12,12 +11,12 @@
 
 namespace netlathe {
 
-/// ONNX's kinds of attribute, by their numbers.
-std::span<const std::string_view> attributeKindNames();
-/// In the order of Encoding.
-std::span<const std::string_view> encodingNames();
-/// Throws Error, with the choices, if `word` is not among them.
-size_t indexOfWord(std::span<const std::string_view> choices, std::string_view word);
+/// ONNX's number for a kind of attribute: "ints", or the number itself if it has no name.
+std::string spellAttributeKind(int32_t kind);
+int32_t readAttributeKind(std::string_view word);
+
+std::string_view spellEncoding(Encoding encoding);
+Encoding readEncoding(std::string_view word);
 
 /// "f32", or "type77" for a number that has no name.
 std::string spellElementType(ElementType type);

@@ -104,11 +104,11 @@ TensorRef LiteralParser::typedTensor(bool mayBeSparse) {
 }
 
 TensorRef LiteralParser::contents(Tensor tensor, bool mayBeSparse) {
-  std::string encoding(encodingNames()[0]);
+  std::string encoding(spellEncoding(Encoding::Raw));
   while (lexer_.acceptNote("name", tensor.name) || lexer_.acceptNote("stored", encoding) ||
          lexer_.acceptNote("extra", tensor.extra)) {
   }
-  tensor.encoding = static_cast<Encoding>(indexOfWord(encodingNames(), encoding));
+  tensor.encoding = readEncoding(encoding);
   if (lexer_.accept("random")) {
     elements_.randomize(tensor);
   } else if (lexer_.accept("base64")) {

@@ -1,6 +1,6 @@
 #pragma once
 
-// The text form and JSON, between documents and outlines.
+// The text form, between documents and outlines.
 
 #include <string>
 #include <string_view>
@@ -15,7 +15,7 @@ Outline parseTextOutline(const InputDocument& document);
 /// `canonical` is for the outline that `canonicalOutlineOf` gives.
 OutputDocument printTextOutline(const Outline& outline, bool canonical);
 
-/// Types are spelled alike in both forms.
+/// JSON spells types as the text form does.
 std::string spellType(const DeclaredType& type);
 DeclaredType readType(std::string_view text);
 

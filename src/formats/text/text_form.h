@@ -6,7 +6,8 @@
 #include <string>
 #include <string_view>
 
-#include "ir/model.h"
+#include "formats/outline/outline.h"
+#include "tensor/output_plan.h"
 
 namespace netlathe {
 
@@ -22,5 +23,11 @@ struct PrintOptions {
 
 /// The whole model, weights included, as `parseText` reads it.
 std::string printText(const Model& model, const PrintOptions& options = {});
+
+/// From the first bytes of a file.
+bool looksLikeText(std::string_view start);
+/// Large weights stay in the file.
+Outline readText(const SourceRef& source);
+OutputPlan writeText(const Outline& outline);
 
 }  // namespace netlathe

@@ -269,9 +269,7 @@ class TextParser {
     if (lexer_.accept("$")) {
       AttributeReference reference{.name = lexer_.name()};
       lexer_.expect(":");
-      const bool named = lexer_.peek().isName();
-      reference.kind = named ? static_cast<int32_t>(indexOfWord(attributeKindNames(), lexer_.name()))
-                             : static_cast<int32_t>(lexer_.integer());
+      reference.kind = readAttributeKind(lexer_.next().text);
       result.value = std::move(reference);
     } else if (startList(result.value)) {
       lexer_.list("]", [&] { appendToList(result); });

@@ -274,9 +274,7 @@ class TextPrinter {
   void item(const std::vector<DeclaredTypeRef>& items) { list(items, "types"); }
 
   void item(const AttributeReference& reference) {
-    const auto kind = static_cast<size_t>(reference.kind);
-    put('$', spellName(reference.name), ':',
-        kind < attributeKindNames().size() ? std::string(attributeKindNames()[kind]) : cat(reference.kind));
+    put('$', spellName(reference.name), ':', spellAttributeKind(reference.kind));
   }
 
   void item(const GraphOutline& graph) {
@@ -298,9 +296,7 @@ class TextPrinter {
   void contents(const Tensor& tensor) {
     if (!canonical_) {
       put(spellNote("name", tensor.name), spellNote("extra", tensor.extra));
-      if (tensor.encoding != Encoding::Raw) {
-        put(spellNote("stored", encodingNames()[static_cast<size_t>(tensor.encoding)]));
-      }
+      if (tensor.encoding != Encoding::Raw) put(spellNote("stored", spellEncoding(tensor.encoding)));
     }
     if (tensor.sparse) {
       put(" sparse(");

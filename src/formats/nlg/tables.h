@@ -23,7 +23,9 @@ struct SchemaField {
 
 inline SchemaField schemaField(const flatbuffers::TypeTable& table, std::string_view name) {
   for (flatbuffers::voffset_t index = 0; index < table.num_elems; ++index) {
-    if (name != table.names[index]) continue;
+    std::string_view candidate = table.names[index];
+    if (candidate.ends_with('_')) candidate.remove_suffix(1);  // flatc marks the keywords of C++ so.
+    if (candidate != name) continue;
     const flatbuffers::TypeCode code = table.type_codes[index];
     return {.slot = flatbuffers::FieldIndexToOffset(index),
             .table = code.sequence_ref < 0 ? nullptr : table.type_refs[code.sequence_ref](),

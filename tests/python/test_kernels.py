@@ -13,9 +13,9 @@ NEWEST_OPSET = 23
 TYPE_NAMES = "float16 float double int8 uint8 int16 int32 uint32 int64 uint64 bool"
 TYPES = {f"tensor({name})": helper.tensor_dtype_to_np_dtype(getattr(TensorProto, name.upper())) for name in TYPE_NAMES.split()}
 
-EXACT_UNARY = "Abs BitwiseNot Ceil Floor IsInf IsNaN LeakyRelu Neg Not Relu Round Shrink Sign ThresholdedRelu"
+EXACT_UNARY = "Abs BitwiseNot Ceil Floor IsInf IsNaN LeakyRelu Neg Not Relu Round Sign ThresholdedRelu"
 ROUNDED_UNARY = """Acos Acosh Asin Asinh Atan Atanh Celu Cos Cosh Elu Erf Exp Gelu HardSigmoid HardSwish Log Mish
-    Reciprocal Selu Sigmoid Sin Sinh Softplus Softsign Sqrt Tan Tanh"""
+    Reciprocal Selu Shrink Sigmoid Sin Sinh Softplus Softsign Sqrt Tan Tanh"""
 EXACT_BINARY = """Add And BitwiseAnd BitwiseOr BitwiseXor BitShift Div Equal Greater GreaterOrEqual Less LessOrEqual
     Max Min Mod Mul Or PRelu Sub Xor"""
 ROUNDED_BINARY = "Mean Pow Sum"

@@ -172,7 +172,7 @@ constexpr auto kActivationOps = std::to_array<OpDef>({
     {"Mish", kInexactActivation, inferSameAsInput, evaluateFloats<mish>},
     {"Relu", kExactActivation | kIdempotent, inferRelu, evaluateRelu},
     {"Selu", kInexactActivation, inferSameAsInput, evaluateActivation<seluOf>},
-    {"Shrink", kExactActivation, inferSameAsInput, evaluateShrink},
+    {"Shrink", kInexactActivation, inferSameAsInput, evaluateShrink},
     {"Sigmoid", kInexactActivation, inferSameAsInput, evaluateFloats<math::sigmoid>},
     {"Softplus", kInexactActivation, inferSameAsInput, evaluateFloats<math::softplus>},
     {"Softsign", kInexactActivation, inferSameAsInput, evaluateFloats<softsign>},

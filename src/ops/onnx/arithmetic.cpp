@@ -33,10 +33,7 @@ Dim truncatedRemainderOfDims(Dim a, Dim b) {
 Dim powerOfDim(Dim base, Dim exponent) {
   constexpr int64_t kLargestExponent = 8;
   if (!exponent.isNumber() || exponent.number() < 0 || exponent.number() > kLargestExponent) return Dim::unknown();
-  const Dim power = product(Dims(static_cast<size_t>(exponent.number()), base));
-  // Some runtimes compute it in doubles.
-  constexpr int64_t kExact = int64_t{1} << 53;
-  return power.isNumber() && (power.number() > kExact || power.number() < -kExact) ? Dim::unknown() : power;
+  return unlessBeyondDoubles(product(Dims(static_cast<size_t>(exponent.number()), base)));
 }
 
 Dim dimsAreLess(Dim a, Dim b) { return negatedTruth(truthOf(isAtMost(b, a))); }

@@ -10,6 +10,12 @@
 #include "ops/onnx/shape_rules.h"
 
 namespace netlathe::onnx {
+namespace {
+
+/// A double holds every integer below this.
+constexpr double kExactIntegers = 0x1p53;
+
+}  // namespace
 
 ElementType elementAttribute(const Node& node, std::string_view name, ElementType fallback) {
   const int64_t number = node.intAttribute(name, 0);
@@ -64,8 +70,12 @@ void mapFloats(EvalContext& context, const std::function<double(double)>& functi
 }
 
 double requireExactInteger(ElementType type, double value) {
-  if (!fitsInteger(type, value) || std::abs(value) >= 0x1p53) decline("runtimes differ on integers this large");
+  if (!fitsInteger(type, value) || std::abs(value) >= kExactIntegers) decline("runtimes differ on integers this large");
   return value;
+}
+
+Dim unlessBeyondDoubles(Dim value) {
+  return value.isNumber() && std::abs(static_cast<double>(value.number())) >= kExactIntegers ? Dim::unknown() : value;
 }
 
 }  // namespace netlathe::onnx

@@ -47,5 +47,7 @@ inline bool isLessAs(ElementType type, int64_t a, int64_t b) {
 /// `value`, for an integer result that runtimes compute either in doubles or with wrapping: it declines unless
 /// both ways are exact.
 double requireExactInteger(ElementType type, double value);
+/// The same for contents: unknown where it is a number that a double may not hold.
+Dim unlessBeyondDoubles(Dim value);
 
 }  // namespace netlathe::onnx

@@ -86,9 +86,10 @@ void inferReducedContents(InferContext& context, const Arithmetic& arithmetic, D
   Dims results(static_cast<size_t>(count), ofNothing);
   std::vector<bool> started(results.size());
   for (StrideWalker walk(*dims, {broadcastStrides(kept, kept.size())}); !walk.done(); walk.next()) {
-    const Dim element = (*contents)[walk.index()];
+    const Dim element = unlessBeyondDoubles((*contents)[walk.index()]);
     Dim& result = results[walk.offset()];
     result = started[walk.offset()] ? arithmetic.onDims(result, element) : element;
+    result = unlessBeyondDoubles(result);
     started[walk.offset()] = true;
   }
   context.setContents(0, std::move(results));

@@ -2,6 +2,7 @@
 #ifndef __wasm__
 
 #include <fcntl.h>
+#include <sys/resource.h>
 #include <sys/stat.h>
 #include <unistd.h>
 
@@ -31,9 +32,25 @@ std::string lastSystemCause() {
 
 [[noreturn]] void failSystemCall() { throw FileError(lastSystemCause()); }
 
+/// A model may have a data file for each of its thousands of weights.
+void allowMoreOpenFiles() {
+  rlimit limit{};
+  if (::getrlimit(RLIMIT_NOFILE, &limit) != 0) return;
+  limit.rlim_cur = std::min(limit.rlim_max, limit.rlim_cur * 2);
+  ::setrlimit(RLIMIT_NOFILE, &limit);
+}
+
+int openDescriptor(const std::string& path, int flags) {
+  const auto open = [&] { return ::open(path.c_str(), flags | O_CLOEXEC, 0666); };
+  const int number = open();
+  if (number >= 0 || errno != EMFILE) return number;
+  allowMoreOpenFiles();
+  return open();
+}
+
 class Descriptor {
  public:
-  Descriptor(const std::string& path, int flags) : number_(::open(path.c_str(), flags | O_CLOEXEC, 0666)) {
+  Descriptor(const std::string& path, int flags) : number_(openDescriptor(path, flags)) {
     if (number_ < 0) failSystemCall();
   }
   Descriptor(const Descriptor&) = delete;

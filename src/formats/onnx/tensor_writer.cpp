@@ -1,5 +1,6 @@
 #include "formats/onnx/tensor_writer.h"
 
+#include "base/limits.h"
 #include "base/text.h"
 #include "formats/onnx/fields.h"
 #include "formats/onnx/typed_field.h"
@@ -9,6 +10,11 @@ namespace {
 
 /// Smaller tensors may be shapes or axes, which ONNX's inference reads only from the model file.
 constexpr uint64_t kSmallestWeight = 1024;
+
+/// A rewrite may make it the operand that gives a node's shape, and ONNX Runtime refuses an external one there.
+bool mayBeShape(const Tensor& tensor) {
+  return tensor.type == ElementType::Int64 && tensor.dims.size() <= 1 && std::cmp_less_equal(tensor.count(), kMaxRank);
+}
 
 /// A runtime can map a weight that starts on a page. Small ones are packed closely, so that the file hardly grows.
 size_t dataAlignment(uint64_t size) {
@@ -35,8 +41,9 @@ void TensorWriter::writeDense(Key key, const Tensor& tensor, std::string_view na
   const PayloadRef& payload = tensor.payload;
   const bool isWeight = mayMove && payload && payload->size() >= kSmallestWeight;
   const bool isNewWeight = isWeight && tensor.encoding == Encoding::Raw && !payload->range();
-  const bool isExternal = (payload && tensor.encoding == Encoding::External) ||
-                          (isWeight && spill_ == Spill::AllWeights) || (isNewWeight && spill_ == Spill::NewWeights);
+  const bool wasExternal = payload && tensor.encoding == Encoding::External;
+  const bool isExternal = (wasExternal && !mayBeShape(tensor)) || (isWeight && spill_ == Spill::AllWeights) ||
+                          (isNewWeight && spill_ == Spill::NewWeights);
   keptNewWeights_ = keptNewWeights_ || (isNewWeight && !isExternal);
 
   out_.begin(key);
@@ -48,6 +55,8 @@ void TensorWriter::writeDense(Key key, const Tensor& tensor, std::string_view na
     writeExternal(payload);
   } else if (payload) {
     writeElements(tensor);
+    // ONNX's own loader leaves the same mark, so the two models load as equal.
+    if (wasExternal) out_.integer(tensor_field::kLocation, 0);
   }
   out_.end(tensor.extra);
 }

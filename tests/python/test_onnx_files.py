@@ -1,0 +1,210 @@
+"""External data, bad input, and failures while saving."""
+
+import io
+import os
+import pickle
+import resource
+import signal
+import tarfile
+import zipfile
+
+import numpy as np
+import onnx
+import pytest
+from onnx import TensorProto, helper, numpy_helper
+
+SIZE = 300
+
+
+def weighted_model(seed=0):
+    random = np.random.default_rng(seed)
+    weights = [numpy_helper.from_array(random.standard_normal((SIZE, SIZE), np.float32), name) for name in "ab"]
+    weights.append(numpy_helper.from_array(np.int64([-1]), "shape"))
+    nodes = [
+        helper.make_node("Sum", ["x", "a", "b"], ["sum"]),
+        helper.make_node("Reshape", ["sum", "shape"], ["y"]),
+    ]
+    x = helper.make_tensor_value_info("x", TensorProto.FLOAT, [SIZE, SIZE])
+    y = helper.make_tensor_value_info("y", TensorProto.FLOAT, [SIZE * SIZE])
+    return helper.make_model(helper.make_graph(nodes, "main", [x], [y], weights))
+
+
+def save_external(path, seed=0, **options):
+    path.parent.mkdir(exist_ok=True)
+    onnx.save(weighted_model(seed), path, save_as_external_data=True, size_threshold=0, **options)
+    return onnx.load(path)
+
+
+def make_external(tensor, **entries):
+    tensor.ClearField("raw_data")
+    tensor.data_location = TensorProto.EXTERNAL
+    for key, value in entries.items():
+        tensor.external_data.add(key=key, value=str(value))
+
+
+def names_in(folder):
+    return sorted(path.name for path in folder.iterdir())
+
+
+@pytest.mark.parametrize("options", [{"location": "weights.bin"}, {"all_tensors_to_one_file": False}])
+def test_external_data_stays_external_in_one_file(netlathe, tmp_path, options):
+    original = save_external(tmp_path / "in/model.onnx", **options)
+    netlathe("convert", tmp_path / "in/model.onnx", tmp_path / "out.onnx")
+    assert names_in(tmp_path) == ["in", "out.onnx", "out.onnx.data"]
+    assert (tmp_path / "out.onnx").stat().st_size < 1000
+    assert onnx.load(tmp_path / "out.onnx") == original
+    onnx.checker.check_model(tmp_path / "out.onnx", full_check=True)
+
+
+def test_model_replaces_itself_and_its_data(netlathe, tmp_path):
+    original = save_external(tmp_path / "m.onnx", location="m.onnx.data")
+    netlathe("convert", "m.onnx", "./m.onnx", cwd=tmp_path)
+    assert names_in(tmp_path) == ["m.onnx", "m.onnx.data"]
+    assert onnx.load(tmp_path / "m.onnx") == original
+
+
+def test_data_file_of_the_input_is_never_overwritten(netlathe, tmp_path):
+    original = save_external(tmp_path / "in.onnx", location="out.onnx.data")
+    netlathe("convert", tmp_path / "in.onnx", tmp_path / "out.onnx")
+    assert onnx.load(tmp_path / "in.onnx") == original
+    assert onnx.load(tmp_path / "out.onnx") == original
+
+
+def test_shared_bytes_are_written_once(native, tmp_path):
+    model = weighted_model()
+    (tmp_path / "w").write_bytes(model.graph.initializer[0].raw_data)
+    make_external(model.graph.initializer[0], location="w")
+    make_external(model.graph.initializer[1], location="./w", offset=0)
+    (tmp_path / "in.onnx").write_bytes(model.SerializeToString())
+    native("convert", tmp_path / "in.onnx", tmp_path / "out.onnx")
+    assert (tmp_path / "out.onnx.data").read_bytes() == (tmp_path / "w").read_bytes()
+
+
+def test_links_of_a_download_cache_are_followed(netlathe, tmp_path):
+    original = save_external(tmp_path / "blobs/m.onnx", location="w.bin")
+    (tmp_path / "blobs/w.bin").rename(tmp_path / "blobs/1234")
+    (tmp_path / "m").mkdir()
+    (tmp_path / "m/m.onnx").symlink_to("../blobs/m.onnx")
+    (tmp_path / "m/w.bin").symlink_to("../blobs/1234")
+    netlathe("convert", tmp_path / "m/m.onnx", tmp_path / "out.onnx")
+    assert onnx.load(tmp_path / "out.onnx") == original
+
+
+@pytest.mark.parametrize(
+    ("entries", "cause"),
+    [
+        ({"location": "../model2/w"}, "outside the model's folder"),
+        ({"location": "sub/../../model2/w"}, "outside the model's folder"),
+        ({"location": "{root}/model2/w"}, "outside the model's folder"),
+        ({"location": "link"}, "leads outside the model's folder"),
+        ({"location": "absent"}, "absent' is missing"),
+        ({"location": "sub"}, "it is a folder"),
+        ({"location": "w", "offset": 1}, "'w' is truncated"),
+        ({"location": "w", "offset": 2**64 - 1}, "'w' is truncated"),
+        ({"location": "w", "offset": -1}, "invalid offset"),
+        ({"location": "w", "length": 8}, "holds 8 bytes"),
+        ({}, "names no data file"),
+    ],
+)
+def test_bad_external_data_is_refused(netlathe, tmp_path, entries, cause):
+    folder = tmp_path / "model"
+    (folder / "sub").mkdir(parents=True)
+    (tmp_path / "model2").mkdir()
+    (folder / "link").symlink_to("../model2/w")
+    for path in (folder / "w", tmp_path / "model2/w"):
+        path.write_bytes(bytes(4 * SIZE * SIZE))
+    model = weighted_model()
+    make_external(model.graph.initializer[0], **{key: str(text).format(root=tmp_path) for key, text in entries.items()})
+    (folder / "in.onnx").write_bytes(model.SerializeToString())
+    message = netlathe.error("convert", folder / "in.onnx", tmp_path / "out.onnx")
+    assert "in.onnx" in message
+    assert cause in message
+    assert names_in(tmp_path) == ["model", "model2"]
+
+
+def zipped(name):
+    buffer = io.BytesIO()
+    with zipfile.ZipFile(buffer, "w") as archive:
+        archive.writestr(name, b"x")
+    return buffer.getvalue()
+
+
+def edited(edit):
+    model = weighted_model()
+    edit(model)
+    return model.SerializeToString()
+
+
+BAD_FILES = {
+    "empty": b"",
+    "truncated": weighted_model().SerializeToString()[:5000],
+    "no graph": b"\x08\x08",
+    "no opset": edited(lambda model: model.ClearField("opset_import")),
+    "damaged": b"\x08\x08\x42\x00\x3a\x04\x0a\x7f\x00\x00",
+    "known format": bytes(100),
+    "Git LFS": b"version https://git-lfs.github.com/spec/v1\noid sha256:00\nsize 5\n",
+    "HTML": b"\n<!DOCTYPE html><html>Not found</html>",
+    "PyTorch checkpoint": zipped("archive/data.pkl"),
+    "pickle": pickle.dumps({"state": 1}, protocol=2),
+    "zip archive": zipped("model.onnx"),
+    "tar archive": tarfile.TarInfo("model.onnx").tobuf(),
+    "gzip": b"\x1f\x8b\x08\x00",
+    "safetensors": (8).to_bytes(8, "little") + b"{}      ",
+    "GGUF": b"GGUF\x03\x00\x00\x00",
+    "HDF5": b"\x89HDF\r\n\x1a\n",
+    "needs 720000": edited(lambda model: model.graph.initializer[0].dims.append(2)),
+    "negative size": edited(lambda model: model.graph.initializer[0].dims.append(-1)),
+    "too many elements": edited(lambda model: model.graph.initializer[0].dims.append(2**60)),
+    "more than 64 dimensions": edited(lambda model: model.graph.initializer[0].dims.extend([1] * 63)),
+    "does not hold the elements": edited(lambda model: model.graph.initializer[2].ClearField("raw_data")),
+    "'ghost'": edited(lambda model: model.graph.node[0].input.append("ghost")),
+    "'sum'": edited(lambda model: model.graph.node.append(model.graph.node[0])),
+    "cycle": edited(lambda model: model.graph.node[0].input.append("y")),
+}
+
+
+@pytest.mark.parametrize("cause", BAD_FILES)
+def test_bad_input_is_named(native, tmp_path, cause):
+    (tmp_path / "in.onnx").write_bytes(BAD_FILES[cause])
+    message = native.error("convert", "in.onnx", "out.onnx", cwd=tmp_path)
+    assert "in.onnx" in message
+    assert cause in message
+    assert names_in(tmp_path) == ["in.onnx"]
+
+
+def test_paths_that_are_no_files_are_named(netlathe, tmp_path):
+    onnx.save(weighted_model(), tmp_path / "in.onnx")
+    (tmp_path / "dir.onnx").mkdir()
+    assert "'absent.onnx': no such file" in netlathe.error("convert", "absent.onnx", "out.onnx", cwd=tmp_path)
+    assert "read 'dir.onnx': it is a folder" in netlathe.error("convert", "dir.onnx", "out.onnx", cwd=tmp_path)
+    assert "write 'dir.onnx': it is a folder" in netlathe.error("convert", "in.onnx", "dir.onnx", cwd=tmp_path)
+
+
+@pytest.mark.skipif(os.geteuid() == 0, reason="root may write to any folder")
+def test_unwritable_folder_is_named(netlathe, tmp_path):
+    onnx.save(weighted_model(), tmp_path / "in.onnx")
+    (tmp_path / "locked").mkdir(mode=0o555)
+    assert "out.onnx': permission denied" in netlathe.error("convert", "in.onnx", "locked/out.onnx", cwd=tmp_path)
+
+
+def test_running_out_of_room_leaves_the_input_intact(native, tmp_path):
+    def limit_file_size():
+        signal.signal(signal.SIGXFSZ, signal.SIG_IGN)
+        resource.setrlimit(resource.RLIMIT_FSIZE, (500_000, 500_000))
+
+    original = save_external(tmp_path / "m.onnx", location="m.onnx.data")
+    message = native.error("convert", "m.onnx", "m.onnx", cwd=tmp_path, preexec_fn=limit_file_size)
+    assert "cannot write 'm.onnx': file too large" in message
+    assert names_in(tmp_path) == ["m.onnx", "m.onnx.data"]
+    assert onnx.load(tmp_path / "m.onnx") == original
+
+
+def test_more_data_files_than_may_be_open_by_default(native, tmp_path):
+    def limit_open_files():
+        resource.setrlimit(resource.RLIMIT_NOFILE, (20, resource.getrlimit(resource.RLIMIT_NOFILE)[1]))
+
+    model = weighted_model()
+    model.graph.initializer.extend(numpy_helper.from_array(np.float32([index]), f"w{index}") for index in range(40))
+    onnx.save(model, tmp_path / "in.onnx", save_as_external_data=True, size_threshold=0, all_tensors_to_one_file=False)
+    native("convert", tmp_path / "in.onnx", tmp_path / "out.onnx", preexec_fn=limit_open_files)
+    assert onnx.load(tmp_path / "out.onnx") == onnx.load(tmp_path / "in.onnx")

@@ -26,10 +26,15 @@ bool fitsWithoutWrapping(Dim element, ElementType type) {
   if (element.isUnknown()) return false;
   const IntegerRange range = integerRange(type);
   const Interval bounds = element.bounds();
-  if (bounds.min < range.min || bounds.max > range.max) return false;
   const bool isBounded = bounds.min != Interval{}.min && bounds.max != Interval{}.max;
-  // A product of a few sizes has no bound in 64 bits, but it counts elements that exist.
-  return isBounded || !element.dependsOnData() || SymbolTable::ownerOf(element);
+  const bool isExact = isBounded || element.isNumber() || SymbolTable::ownerOf(element);
+  if (isExact && bounds.min >= range.min && bounds.max <= range.max) return true;
+  if (element.dependsOnData() || (type != ElementType::Int32 && type != ElementType::Int64)) return false;
+  // Sums and products of sizes count things that exist, so they are taken to fit. A hash of sizes, which wraps on
+  // purpose, shows itself by overflowing at ordinary ones.
+  static constexpr int64_t kOrdinarySize = 1024;
+  const std::optional<int64_t> ordinary = substitute(element, [](Dim) { return std::optional(kOrdinarySize); });
+  return ordinary && *ordinary >= range.min && *ordinary <= range.max;
 }
 
 }  // namespace

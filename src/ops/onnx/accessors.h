@@ -41,4 +41,7 @@ std::optional<Dims> padAmounts(const Node& node);
 /// Of a Constant.
 TensorRef constantValue(const Node& node);
 
+/// The tensor of a constant, or of the result of a Constant node, if it can be loaded.
+TensorRef knownTensor(const Value& value);
+
 }  // namespace netlathe::onnx

@@ -11,6 +11,7 @@
 
 #include "ops/onnx/elementwise_rules.h"
 #include "ops/onnx/families.h"
+#include "ops/onnx/real_sizes.h"
 #include "ops/onnx/shape_rules.h"
 #include "tensor/recipes.h"
 
@@ -28,6 +29,10 @@ void inferCast(InferContext& context) {
     mapContents(context, [](Dim x) { return negatedTruth(truthOf(isEqual(x, 0))); });
   } else if (context.contents(0)) {
     context.setContents(0, *context.contents(0));
+  } else if (const auto reals = isInteger(type) ? realSizes(*context.input(0)) : std::nullopt) {
+    Dims contents;
+    for (const RealSize& real : *reals) contents.push_back(truncatedDivide(real.numerator, real.denominator));
+    context.setContents(0, std::move(contents));
   }
 }
 

@@ -5,6 +5,7 @@
 
 #include "ir/type_lattice.h"
 #include "kernels/movement.h"
+#include "ops/onnx/elementwise_rules.h"
 #include "ops/onnx/families.h"
 #include "ops/onnx/operands.h"
 #include "ops/onnx/subgraphs.h"
@@ -84,8 +85,7 @@ std::optional<ItemTypes> listedItems(const Value& sequence) {
 }
 
 void inferSequenceEmpty(InferContext& context) {
-  const int64_t number = context.node().intAttribute("dtype", static_cast<int64_t>(ElementType::Float32));
-  context.setType(0, sequenceOf(Type::tensor(static_cast<ElementType>(std::in_range<uint8_t>(number) ? number : 0))));
+  context.setType(0, sequenceOf(Type::tensor(elementAttribute(context.node(), "dtype", ElementType::Float32))));
 }
 
 void inferSequenceConstruct(InferContext& context) {

@@ -9,8 +9,10 @@
 #include "kernels/float_format.h"
 #include "kernels/movement.h"
 #include "ops/onnx/accessors.h"
+#include "ops/onnx/elementwise_rules.h"
 #include "ops/onnx/families.h"
 #include "ops/onnx/operands.h"
+#include "ops/onnx/real_sizes.h"
 #include "ops/onnx/shape_rules.h"
 
 namespace netlathe::onnx {
@@ -108,14 +110,28 @@ Dim realRangeLength(ElementType type, double start, double limit, double delta) 
 /// Half-precision ranges are computed in f32.
 ElementType rangeWorkingType(ElementType type) { return type == ElementType::Float64 ? type : ElementType::Float32; }
 
+Dim inferRealRangeLength(const Node& node) {
+  std::vector<double> numbers;
+  std::vector<RealSize> sizes;
+  for (const Value* operand : node.inputs()) {
+    const TensorRef tensor = knownTensor(*operand);
+    if (tensor && tensor->count() == 1 && isFloat(tensor->type)) numbers.push_back(tensor->load().toDoubles()[0]);
+    const auto size = realSizes(*operand);
+    if (size && size->size() == 1 && !size->front().isRounded) sizes.push_back(size->front());
+  }
+  if (numbers.size() == 3)
+    return realRangeLength(rangeWorkingType(node.input(0)->element()), numbers[0], numbers[1], numbers[2]);
+  if (sizes.size() != 3) return Dim::unknown();
+  const Dim scale = maximum(maximum(sizes[0].denominator, sizes[1].denominator), sizes[2].denominator);
+  const auto whole = [&](size_t index) {
+    return sizes[index].numerator * floorDivide(scale, sizes[index].denominator);
+  };
+  return integerRangeLength(whole(0), whole(1), whole(2));
+}
+
 void inferRange(InferContext& context) {
   const ElementType type = context.element(0);
-  const auto real = [&](size_t index) { return context.input(index)->scalar(); };
-  if (isFloat(type) && real(0) && real(1) && real(2)) {
-    const Dim length =
-        realRangeLength(rangeWorkingType(type), real(0).value_or(0), real(1).value_or(0), real(2).value_or(0));
-    return context.setTensor(0, type, Dims{length});
-  }
+  if (isFloat(type)) return context.setTensor(0, type, Dims{inferRealRangeLength(context.node())});
   const Operands operands(context.node());
   const Dim start = operands.entry(0);
   const Dim delta = operands.entry(2);
@@ -165,13 +181,8 @@ void evaluateRange(EvalContext& context) {
   context.setOutput(0, isFloat(context.input(0).type()) ? realRangeArray(context) : integerRangeArray(context));
 }
 
-ElementType eyeLikeType(const Node& node, ElementType ofOperand) {
-  const int64_t number = node.intAttribute("dtype", static_cast<int64_t>(ofOperand));
-  return std::in_range<uint8_t>(number) ? static_cast<ElementType>(number) : ElementType::Undefined;
-}
-
 void inferEyeLike(InferContext& context) {
-  context.setTensor(0, eyeLikeType(context.node(), context.element(0)),
+  context.setTensor(0, elementAttribute(context.node(), "dtype", context.element(0)),
                     shapeOfInput(context, 0).value_or(Dims(2, Dim::unknown())));
 }
 
@@ -184,7 +195,7 @@ void evaluateEyeLike(EvalContext& context) {
   for (int64_t at = 0; std::cmp_less(at, values.size()); ++at) {
     values[static_cast<size_t>(at)] = (at % columns) - (at / columns) == diagonal ? 1 : 0;
   }
-  context.setOutput(0, Array::fromInts(eyeLikeType(context.node(), like.type()), like.dims(), values));
+  context.setOutput(0, Array::fromInts(elementAttribute(context.node(), "dtype", like.type()), like.dims(), values));
 }
 
 constexpr std::array kShapeOps{
@@ -228,6 +239,13 @@ TensorRef constantValue(const Node& node) {
   if (const auto* text = value.as<std::string>()) return stringTensor({}, {*text});
   if (const auto* list = value.as<Strings>()) return stringTensor(lengthOf(list), *list);
   return nullptr;
+}
+
+TensorRef knownTensor(const Value& value) {
+  if (value.constant()) return value.tensor;
+  const Node* node = value.producedBy("Constant");
+  TensorRef tensor = node ? constantValue(*node) : nullptr;
+  return tensor && tensor->isLoadable() ? tensor : nullptr;
 }
 
 OpDefs shapeOps() { return kShapeOps; }

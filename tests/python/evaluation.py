@@ -7,6 +7,7 @@ import json
 from dataclasses import dataclass
 
 import numpy as np
+import onnxruntime
 from onnx import ModelProto, TensorProto, helper, numpy_helper
 
 
@@ -63,7 +64,9 @@ def run_cases(program, cases):
     requests = [
         {
             "model": case.model.SerializeToString().hex(),
-            "inputs": [encode(value, info.type) for value, info in zip(case.inputs, case.model.graph.input, strict=True)],
+            "inputs": [
+                encode(value, info.type) for value, info in zip(case.inputs, case.model.graph.input, strict=True)
+            ],
         }
         for case in cases
     ]
@@ -71,6 +74,18 @@ def run_cases(program, cases):
     lines = result.stdout.splitlines()
     assert len(lines) == len(cases), f"{cases[len(lines)].name} ends in status {result.returncode}: {result.stderr}"
     return list(zip(cases, map(json.loads, lines), strict=True))
+
+
+def run_in_runtime(model, feeds):
+    """None where ONNX Runtime lacks the version or type, or rejects the operands."""
+    options = onnxruntime.SessionOptions()
+    options.intra_op_num_threads = 1
+    options.log_severity_level = 4
+    options.graph_optimization_level = onnxruntime.GraphOptimizationLevel.ORT_DISABLE_ALL
+    try:
+        return onnxruntime.InferenceSession(model.SerializeToString(), options).run(None, feeds)
+    except Exception:  # Its errors share no narrower class
+        return None
 
 
 def value_faults(actual, expected, rtol, atol):

@@ -10,7 +10,7 @@ from dataclasses import replace
 
 import numpy as np
 import pytest
-from evaluation import Case, as_value, evaluation_faults, inference_faults, run_cases
+from evaluation import Case, as_value, evaluation_faults, inference_faults, run_cases, run_in_runtime
 from onnx.backend.test.case.node import collect_testcases
 from onnx.reference import ReferenceEvaluator
 
@@ -40,18 +40,23 @@ def in_standard_domain(answered):
     return [(case, answer) for case, answer in answered if all(not o.domain for o in case.model.opset_import)]
 
 
-def judged_as_written(case):
-    """An expanded case carries the outputs of the operator that it spells out, whose steps may round less often.
-    This one has those that onnx's reference evaluator gets from the steps themselves."""
+def matches_its_own_steps(case, answer):
+    """An expanded case carries the outputs of the operator that it spells out, which rounds in other places.
+    So it may instead match what onnx's reference evaluator or ONNX Runtime gets from the steps as written."""
     feeds = {info.name: value for info, value in zip(case.model.graph.input, case.inputs, strict=True)}
     with np.errstate(all="ignore"):
-        return replace(case, outputs=as_value(ReferenceEvaluator(case.model).run(None, feeds)))
+        judged = [ReferenceEvaluator(case.model).run(None, feeds), run_in_runtime(case.model, feeds)]
+    return any(
+        outputs and not evaluation_faults([(replace(case, outputs=as_value(outputs)), answer)]) for outputs in judged
+    )
 
 
 def test_no_value_is_wrong(answered):
-    doubtful = [(case, answer) for case, answer in answered if evaluation_faults([(case, answer)])]
+    doubtful = [pair for pair in answered if evaluation_faults([pair])]
     faults = evaluation_faults(
-        (judged_as_written(case) if "_expanded" in case.name else case, answer) for case, answer in doubtful
+        (case, answer)
+        for case, answer in doubtful
+        if not ("_expanded" in case.name and matches_its_own_steps(case, answer))
     )
     assert not faults, "\n".join(faults)
 

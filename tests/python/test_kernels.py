@@ -4,14 +4,16 @@ import itertools
 import math
 
 import numpy as np
-import onnxruntime
 import pytest
-from evaluation import Case, decode, element_of, evaluation_faults, inference_faults, run_cases
+from evaluation import Case, decode, element_of, evaluation_faults, inference_faults, run_cases, run_in_runtime
 from onnx import TensorProto, defs, helper
 
 NEWEST_OPSET = 23
 TYPE_NAMES = "float16 float double int8 uint8 int16 int32 uint32 int64 uint64 bool"
-TYPES = {f"tensor({name})": helper.tensor_dtype_to_np_dtype(getattr(TensorProto, name.upper())) for name in TYPE_NAMES.split()}
+TYPES = {
+    f"tensor({name})": helper.tensor_dtype_to_np_dtype(getattr(TensorProto, name.upper()))
+    for name in TYPE_NAMES.split()
+}
 
 EXACT_UNARY = "Abs BitwiseNot Ceil Floor IsInf IsNaN LeakyRelu Neg Not Relu Round Sign ThresholdedRelu"
 ROUNDED_UNARY = """Acos Acosh Asin Asinh Atan Atanh Celu Cos Cosh Elu Erf Exp Gelu HardSigmoid HardSwish Log Mish
@@ -20,6 +22,7 @@ EXACT_BINARY = """Add And BitwiseAnd BitwiseOr BitwiseXor BitShift Div Equal Gre
     Max Min Mod Mul Or PRelu Sub Xor"""
 ROUNDED_BINARY = "Mean Pow Sum"
 REDUCTIONS = "L1 L2 LogSum LogSumExp Max Mean Min Prod Sum SumSquare"
+FUNCTIONS = "Acos Acosh Asin Asinh Atan Atanh Cos Cosh Erf Exp Expm1 Log Log1p Pow Sin Sinh Tan Tanh"
 ATTRIBUTE_CHOICES = {
     "alpha": [0.25, 1.5],
     "approximate": ["none", "tanh"],
@@ -39,7 +42,18 @@ def edge_values(dtype):
     if dtype.kind == "f":
         return [0.0, -0.0, 0.5, -0.5, 1, -1, 1.5, 2.5, -2.5, 9, -9, np.inf, -np.inf, np.nan]
     limits = np.iinfo(dtype)
-    return [0, 1, 2, 7, limits.max, limits.max - 1, limits.max // 2 + 1, limits.min, limits.min + 1, -min(3, -limits.min)]
+    return [
+        0,
+        1,
+        2,
+        7,
+        limits.max,
+        limits.max - 1,
+        limits.max // 2 + 1,
+        limits.min,
+        limits.min + 1,
+        -min(3, -limits.min),
+    ]
 
 
 def draw(random, dtype, shape, edges):
@@ -131,18 +145,6 @@ def one_node_model(schema, opset, operands, attributes):
     return helper.make_model(graph, opset_imports=[helper.make_opsetid("", opset)], ir_version=10), feeds
 
 
-def run_in_runtime(model, feeds):
-    """None where ONNX Runtime lacks the version or type, or rejects the operands."""
-    options = onnxruntime.SessionOptions()
-    options.intra_op_num_threads = 1
-    options.log_severity_level = 4
-    options.graph_optimization_level = onnxruntime.GraphOptimizationLevel.ORT_DISABLE_ALL
-    try:
-        return onnxruntime.InferenceSession(model.SerializeToString(), options).run(None, feeds)
-    except Exception:  # Its errors share no narrower class
-        return None
-
-
 def versions_and_types(name):
     schemas = {}
     for opset in range(7, NEWEST_OPSET + 1):
@@ -162,7 +164,9 @@ def drawn_cases(name, make_operands, rounds_freely):
     random = np.random.default_rng(list(name.encode()))
     for (schema, opset, dtype), edges in itertools.product(versions_and_types(name), [False, True]):
         operands, attributes = make_operands(schema, random, lambda shape, d=dtype, e=edges: draw(random, d, shape, e))
-        attributes |= {key: pick(random, choices) for key, choices in ATTRIBUTE_CHOICES.items() if key in schema.attributes}
+        attributes |= {
+            key: pick(random, choices) for key, choices in ATTRIBUTE_CHOICES.items() if key in schema.attributes
+        }
         model, feeds = one_node_model(schema, opset, operands, attributes)
         if outputs := run_in_runtime(model, feeds):
             slack = tolerance(dtype, rounds_freely)
@@ -180,10 +184,12 @@ def test_kernels_agree_with_onnx_runtime(tool, names, make_operands, rounds_free
     assert np.mean(["outputs" in answer for case, answer in answered if not case.name.endswith("edges")]) > 0.65
 
 
-@pytest.mark.parametrize("name", "Acos Acosh Asin Asinh Atan Atanh Cos Cosh Erf Exp Expm1 Log Log1p Pow Sin Sinh Tan Tanh".split())
+@pytest.mark.parametrize("name", FUNCTIONS.split())
 def test_functions_are_accurate_in_double(tool, name):
     random = np.random.default_rng(0)
-    magnitudes = np.concatenate([random.uniform(0, 8, 3000), 10 ** random.uniform(-308, 308, 1000), random.uniform(0, 750, 500)])
+    magnitudes = np.concatenate(
+        [random.uniform(0, 8, 3000), 10 ** random.uniform(-308, 308, 1000), random.uniform(0, 750, 500)]
+    )
     operands = [np.concatenate([magnitudes, -magnitudes, edge_values(np.dtype(float))])]
     if name == "Pow":
         operands.append(random.choice([*random.normal(0, 40, 30), *edge_values(np.dtype(float))], operands[0].shape))

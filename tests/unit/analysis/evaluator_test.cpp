@@ -3,8 +3,11 @@
 #include <gmock/gmock.h>
 
 #include <memory>
+#include <optional>
+#include <span>
 #include <string>
 #include <string_view>
+#include <utility>
 #include <vector>
 
 #include "analysis/inference.h"

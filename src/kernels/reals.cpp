@@ -1,25 +1,20 @@
 #include "kernels/reals.h"
 
 #include <algorithm>
+#include <array>
 #include <cstddef>
 #include <limits>
 #include <numeric>
+#include <optional>
 #include <utility>
 
 #include "base/error.h"
 #include "kernels/math.h"
+#include "kernels/movement.h"
 #include "kernels/strides.h"
 
 namespace netlathe {
 namespace {
-
-Reals stridedReals(const Reals& x, Ints dims, Ints strides, int64_t start) {
-  Reals y(std::move(dims));
-  for (StrideWalker walk(y.dims, {std::move(strides)}); !walk.done(); walk.next()) {
-    y[walk.index()] = x[static_cast<size_t>(start) + walk.offset()];
-  }
-  return y;
-}
 
 Reals averagedTo(const Reals& x, const Ints& kept, RealOperation accumulate) {
   Reals mean = foldedTo(x, kept, 0, accumulate);
@@ -47,14 +42,7 @@ Reals reshaped(Reals x, Ints dims) {
 }
 
 Reals permuted(const Reals& x, const Ints& permutation) {
-  const Ints sourceStrides = rowMajorStrides(x.dims);
-  Ints dims;
-  Ints strides;
-  for (const int64_t axis : permutation) {
-    dims.push_back(x.dims[static_cast<size_t>(axis)]);
-    strides.push_back(sourceStrides[static_cast<size_t>(axis)]);
-  }
-  return stridedReals(x, std::move(dims), std::move(strides), 0);
+  return Reals(permuteAxes(x.toArray(ElementType::Float64), permutation));
 }
 
 Reals transposedMatrices(const Reals& x) {
@@ -65,25 +53,22 @@ Reals transposedMatrices(const Reals& x) {
 }
 
 Reals joined(const Reals& a, const Reals& b, size_t axis) {
-  Ints dims = a.dims;
-  if (b.rank() == a.rank()) dims[axis] = b.dims[axis];
-  if (dims != b.dims) fail("sizes [", join(a.dims), "] and [", join(b.dims), "] cannot be joined");
-  dims[axis] += a.dims[axis];
-  Reals y(dims);
-  const int64_t fromA = a.countFrom(axis);
-  const int64_t fromB = b.countFrom(axis);
-  for (int64_t index = 0; index < y.count(); ++index) {
-    const int64_t block = index / (fromA + fromB);
-    const int64_t place = index % (fromA + fromB);
-    y[index] = place < fromA ? a[(block * fromA) + place] : b[(block * fromB) + place - fromA];
-  }
-  return y;
+  const Array first = a.toArray(ElementType::Float64);
+  const Array second = b.toArray(ElementType::Float64);
+  const std::optional<Array> both = joinAlongAxis(std::array{&first, &second}, axis);
+  if (!both) fail("sizes [", join(a.dims), "] and [", join(b.dims), "] cannot be joined");
+  return Reals(*both);
 }
 
 Reals section(const Reals& x, size_t axis, int64_t first, int64_t length) {
   Ints dims = x.dims;
   dims[axis] = length;
-  return stridedReals(x, std::move(dims), rowMajorStrides(x.dims), first * x.countFrom(axis + 1));
+  Reals y(std::move(dims));
+  const auto start = static_cast<size_t>(first * x.countFrom(axis + 1));
+  for (StrideWalker walk(y.dims, {rowMajorStrides(x.dims)}); !walk.done(); walk.next()) {
+    y[walk.index()] = x[start + walk.offset()];
+  }
+  return y;
 }
 
 Reals perChannel(Reals vector, size_t rank) {

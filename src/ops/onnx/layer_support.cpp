@@ -34,10 +34,6 @@ Dim sizeFrom(const Value* value, size_t axis) {
 
 std::optional<size_t> knownRank(const Value* value) { return value ? value->rank() : std::nullopt; }
 
-Dim onlyContent(const Value* value) {
-  return value && value->contents && value->contents->size() == 1 ? value->contents->front() : Dim::unknown();
-}
-
 Dim countAttribute(const Node& node, std::string_view name) {
   const int64_t count = node.intAttribute(name, 0);
   return count > 0 ? Dim(count) : Dim::unknown();
@@ -71,12 +67,6 @@ Reals realOperandOfShape(EvalContext& context, size_t index, const Ints& dims, d
   }
   if (context.input(index).dims() != dims) decline("operand ", index, " does not have sizes [", join(dims), "]");
   return realOperand(context, index);
-}
-
-int64_t integerOperand(const EvalContext& context, size_t index) {
-  const Array& array = context.input(index);
-  if (!isInteger(array.type()) || array.count() != 1) decline("operand ", index, " is not one integer");
-  return array.toInts().front();
 }
 
 void reserveResult(EvalContext& context, const Ints& dims) {

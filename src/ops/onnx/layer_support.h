@@ -9,8 +9,8 @@
 
 #include "ir/eval_context.h"
 #include "ir/infer_context.h"
-#include "ops/onnx/elementwise_rules.h"
 #include "kernels/reals.h"
+#include "ops/onnx/elementwise_rules.h"
 
 namespace netlathe::onnx {
 
@@ -24,8 +24,6 @@ Dim sizeAlong(const Value* value, int64_t axis);
 Dim sizeFrom(const Value* value, size_t axis = 0);
 /// The rank of a value; nothing if it is omitted or its rank is unknown.
 std::optional<size_t> knownRank(const Value* value);
-/// The one element of an integer tensor, if inference follows it.
-Dim onlyContent(const Value* value);
 /// An attribute that counts something. Unknown if it is absent or not positive.
 Dim countAttribute(const Node& node, std::string_view name);
 /// `dims` with the size of `axis` replaced. Nothing if there is no such axis.
@@ -39,8 +37,6 @@ Reals realOperand(EvalContext& context, size_t index);
 Reals realOperandOfRank(EvalContext& context, size_t index, size_t rank);
 /// The same, but declines unless it has these sizes. An omitted operand is filled with `fallback`.
 Reals realOperandOfShape(EvalContext& context, size_t index, const Ints& dims, double fallback = 0);
-/// The one element of an integer operand.
-int64_t integerOperand(const EvalContext& context, size_t index);
 /// Declines unless a result of these sizes is valid and allowed, and pays for visiting it.
 void reserveResult(EvalContext& context, const Ints& dims);
 /// Zeros, after `reserveResult`.

@@ -1,8 +1,8 @@
-#include "ops/onnx/normalization.h"
-
 #include <algorithm>
 #include <array>
 #include <cmath>
+#include <cstdint>
+#include <optional>
 #include <utility>
 
 #include "kernels/math.h"
@@ -133,6 +133,16 @@ void evaluateGroupNorm(EvalContext& context) {
 
 ElementType stashType(const Node& node) { return elementAttribute(node, "stash_type", ElementType::Float32); }
 
+std::optional<Dims> layerStatisticsShape(const InferContext& context, int64_t axis) {
+  std::optional<Dims> dims = shapeOfInput(context, 0);
+  const size_t rank = dims ? dims->size() : 0;
+  const std::optional<size_t> first = checkedAxis(axis, rank);
+  if (!dims || !first) return std::nullopt;
+  dims->resize(*first);
+  dims->resize(rank, 1);
+  return dims;
+}
+
 void inferLayerNorm(InferContext& context) {
   inferSameAsInput(context);
   const std::optional<Dims> dims = layerStatisticsShape(context, context.node().intAttribute("axis", -1));
@@ -245,16 +255,6 @@ void evaluateHardmax(EvalContext& context) {
 }
 
 }  // namespace
-
-std::optional<Dims> layerStatisticsShape(const InferContext& context, int64_t axis) {
-  std::optional<Dims> dims = shapeOfInput(context, 0);
-  const size_t rank = dims ? dims->size() : 0;
-  const std::optional<size_t> first = checkedAxis(axis, rank);
-  if (!dims || !first) return std::nullopt;
-  dims->resize(*first);
-  dims->resize(rank, 1);
-  return dims;
-}
 
 OpDefs normalizationOps() {
   static constexpr auto kOps = std::to_array<OpDef>({

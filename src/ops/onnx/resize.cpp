@@ -13,6 +13,7 @@
 #include "kernels/interpolation.h"
 #include "ops/onnx/accessors.h"
 #include "ops/onnx/layer_support.h"
+#include "ops/onnx/operands.h"
 #include "ops/onnx/shape_rules.h"
 #include "symbolic/symbol_table.h"
 
@@ -29,17 +30,10 @@ bool isLegacyResize(const Node& node) { return node.version() < 11; }
 size_t resizeScalesOperand(const Node& node) { return isLegacyResize(node) ? 1 : 2; }
 
 std::optional<ResizedAxes> resizedAxesOf(const Node& node, size_t rank) {
-  ResizedAxes axes;
-  for (const int64_t axis : node.intsAttribute("axes")) {
-    const std::optional<size_t> index = checkedAxis(axis, rank);
-    if (!index || std::ranges::count(axes, *index) > 0) return std::nullopt;
-    axes.push_back(*index);
-  }
-  if (axes.empty()) {
-    axes.resize(rank);
-    std::iota(axes.begin(), axes.end(), 0);
-  }
-  return axes;
+  Ints all(rank);
+  std::iota(all.begin(), all.end(), 0);
+  const Ints listed = node.intsAttribute("axes");
+  return distinctAxes(listed.empty() ? all : listed, rank);
 }
 
 /// Runtimes multiply in float. For a size that is not a number, the scale must be whole or a short binary fraction:

@@ -63,6 +63,15 @@ constexpr size_t kLongestQuotedName = 200;
 std::string formatNumber(double number) { return shortestDigits<double>(number, std::strtod); }
 std::string formatNumber(float number) { return shortestDigits<float>(number, std::strtof); }
 
+std::vector<std::string_view> splitWords(std::string_view text) {
+  std::vector<std::string_view> words;
+  while (!text.empty()) {
+    words.push_back(text.substr(0, text.find(' ')));
+    text.remove_prefix(std::min(words.back().size() + 1, text.size()));
+  }
+  return words;
+}
+
 std::string printable(std::string_view text) {
   constexpr std::string_view kHex = "0123456789abcdef";
   std::string result;

@@ -5,6 +5,7 @@
 #include <span>
 #include <string>
 #include <string_view>
+#include <vector>
 
 namespace netlathe {
 
@@ -36,6 +37,9 @@ std::string join(const Range& parts, std::string_view separator = ", ") {
   }
   return text;
 }
+
+/// The parts between single spaces.
+std::vector<std::string_view> splitWords(std::string_view text);
 
 /// Text from a model, made safe for a terminal: control characters and invalid UTF-8 become \xNN.
 std::string printable(std::string_view text);

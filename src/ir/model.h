@@ -81,6 +81,9 @@ class Model {
   /// The version that the model imports; 0 if it does not. "" and "ai.onnx" are one domain.
   int64_t opsetVersion(std::string_view domain = {}) const;
 
+  /// Before ONNX's IR version 4 every initializer had to be an input, so there such an input is a constant.
+  bool listsConstantsAsInputs() const { return header.irVersion > 0 && header.irVersion < 4; }
+
   /// Comes with an empty body.
   Function* addFunction(std::string domain, std::string name, std::string overload = {});
   void eraseFunction(Function* function);

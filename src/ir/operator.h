@@ -43,6 +43,8 @@ inline constexpr Traits kRoundsFreely = 1U << 9;
 inline constexpr Traits kReadsShapeOnly = 1U << 10;
 /// It reduces operand 0 along the axes that `reducedAxes` gives.
 inline constexpr Traits kReduces = 1U << 11;
+/// It does more than produce its results, such as assign a variable, so it stays even if they are unused.
+inline constexpr Traits kChangesState = 1U << 12;
 
 /// The meaning of an operator, in all of its versions. Each function may be missing.
 struct OpDef {

@@ -21,6 +21,9 @@ enum class Exactness : uint8_t {
   Lossy,
 };
 
+/// As a rule's `operators`: the calls of local functions.
+inline constexpr std::string_view kCalls = "(calls)";
+
 struct Rule {
   std::string_view name;
   Exactness exactness;
@@ -34,9 +37,12 @@ struct Rule {
   Traits traits = 0;
   /// It runs only when it is named.
   bool onRequest = false;
+  /// The rules that it is the reverse of, separated by spaces. They are off while it is on.
+  std::string_view undoes;
 };
 
-/// A set of rules, and perhaps a walk over the whole graph that applies some of them.
+/// A set of rules. The driver offers each node to those that have `apply`. Then `run`, if there is one, applies
+/// the others across the whole model, whose facts are inferred by then.
 struct Pass {
   std::string_view name;
   std::string_view summary;
@@ -48,7 +54,8 @@ struct Pass {
   bool changesGraph = true;
 };
 
-/// Stages run in order, again and again until nothing changes. The rules of a stage's passes share one walk.
+/// The first stage runs until nothing changes. Then the next one runs, and any change goes back to the first.
+/// The rules of a stage's passes share one walk.
 struct Pipeline {
   std::string_view name;
   std::string_view summary;

@@ -29,4 +29,10 @@ class PassManager {
   std::function<void(std::string_view pass)> afterPass;
 };
 
+/// `passes` and `skip` name rules, passes or pipelines of the catalogue; no `passes` means its default pipeline.
+/// An unknown name is a UsageError. `finish` runs last, on a model whose facts are inferred.
+std::unique_ptr<PassManager> makePassManager(Model& model, const PassCatalogue& catalogue, const Strings& passes,
+                                             const Strings& skip, const RewriteSettings& settings,
+                                             std::function<void(Model&)> finish);
+
 }  // namespace netlathe

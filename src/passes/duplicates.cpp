@@ -1,0 +1,148 @@
+#include <algorithm>
+#include <array>
+#include <functional>
+#include <unordered_map>
+
+#include "base/hash.h"
+#include "passes/passes.h"
+#include "rewrite/effects.h"
+#include "rewrite/patch.h"
+#include "tensor/compare.h"
+
+namespace netlathe {
+namespace {
+
+/// The constants that a walk has met. Weights are read only as far as it takes to tell them apart.
+class KnownConstants {
+ public:
+  /// An equal constant that was met before, or null. Each constant is looked up once.
+  Value* findEqual(Value* constant) {
+    if (constant->number() >= met_.size()) met_.resize((2 * size_t{constant->number()}) + 1);
+    if (met_[constant->number()]) return nullptr;
+    met_[constant->number()] = true;
+    Value*& bySample = bySample_[fingerprint(*constant->tensor)];
+    if (!isRelated(bySample, constant)) bySample = constant;
+    if (bySample == constant) return nullptr;
+    if (isEqual(bySample, constant)) return bySample;
+    Value*& byContent = byContent_[contentHash(*constant->tensor)];
+    if (!isRelated(byContent, constant)) byContent = constant;
+    return byContent != constant && isEqual(byContent, constant) ? byContent : nullptr;
+  }
+
+ private:
+  static bool isRelated(const Value* known, const Value* constant) {
+    return known && known->isAlive() &&
+           (constant->graph()->isWithin(known->graph()) || known->graph()->isWithin(constant->graph()));
+  }
+  static bool isEqual(const Value* a, const Value* b) {
+    return sameQuantization(a->type, b->type) && sameTensor(*a->tensor, *b->tensor);
+  }
+
+  std::vector<bool> met_;
+  std::unordered_map<uint64_t, Value*> bySample_;
+  std::unordered_map<uint64_t, Value*> byContent_;
+};
+
+bool mergeEqualConstants(const Node& node, Patch& patch) {
+  auto& known = patch.remembered<KnownConstants>();
+  for (Value* operand : node.inputs()) {
+    if (!operand || !operand->constant() || operand->isOutput()) continue;
+    Value* equal = known.findEqual(operand);
+    if (!equal) continue;
+    if (operand->graph()->isWithin(equal->graph())) {
+      patch.replace(operand, equal);
+    } else if (!equal->isOutput() && patch.isEmpty()) {
+      return patch.replace(equal, operand);
+    }
+  }
+  return !patch.isEmpty();
+}
+
+/// Operators that only reshape are equal by their effect, however they spell it.
+bool isKnownReshape(const Node& node) {
+  return node.has(kReshapes) && node.output()->shape() && node.input(0)->type.isTensor();
+}
+
+bool mayCommute(const Node& node) { return node.has(kCommutative) && node.inputs().size() == 2; }
+
+uint64_t hashOfAttribute(const Attribute& attribute) {
+  uint64_t hash = std::hash<std::string>{}(attribute.name);
+  if (const auto* number = attribute.as<int64_t>()) return combineHash(hash, static_cast<uint64_t>(*number));
+  if (const auto* number = attribute.as<float>()) return combineHash(hash, std::hash<float>{}(*number));
+  if (const auto* text = attribute.as<std::string>()) return combineHash(hash, std::hash<std::string>{}(*text));
+  if (const auto* tensor = attribute.as<TensorRef>(); tensor && (*tensor)->isLoadable()) {
+    return combineHash(hash, fingerprint(**tensor));
+  }
+  if (const auto* numbers = attribute.as<Ints>()) {
+    for (const int64_t number : *numbers) hash = combineHash(hash, static_cast<uint64_t>(number));
+  }
+  return hash;
+}
+
+uint64_t hashOfComputation(const Node& node) {
+  if (isKnownReshape(node)) {
+    uint64_t hash = combineHash(0, node.input(0)->number());
+    for (const Dim size : *node.output()->shape()) hash = combineHash(hash, size.hash());
+    return hash;
+  }
+  uint64_t operands = 0;
+  for (const Value* operand : node.inputs()) {
+    const uint64_t part = operand ? operand->number() + 1 : 0;
+    operands = mayCommute(node) ? operands + combineHash(0, part) : combineHash(operands, part);
+  }
+  uint64_t attributes = 0;
+  for (const Attribute& attribute : node.attributes) attributes += hashOfAttribute(attribute);
+  return combineHash(combineHash(operands, attributes),
+                     std::hash<std::string>{}(node.op().type) + node.outputs().size());
+}
+
+bool sameOperands(const Node& a, const Node& b) {
+  return std::ranges::equal(a.inputs(), b.inputs()) ||
+         (mayCommute(a) && mayCommute(b) && a.input(0) == b.input(1) && a.input(1) == b.input(0));
+}
+
+bool sameAttributes(const Node& a, const Node& b) {
+  return a.attributes.size() == b.attributes.size() && std::ranges::all_of(a.attributes, [&](const Attribute& own) {
+           const Attribute* other = b.attribute(own.name);
+           return other && sameAttributeValue(own.value, other->value);
+         });
+}
+
+bool sameComputation(const Node& a, const Node& b) {
+  if (isKnownReshape(a) && isKnownReshape(b)) {
+    return a.input(0) == b.input(0) && sameShape(a.output()->type, b.output()->type);
+  }
+  return a.op().definition == b.op().definition && a.version() == b.version() &&
+         a.outputs().size() == b.outputs().size() && sameOperands(a, b) && sameAttributes(a, b);
+}
+
+struct KnownComputations {
+  std::unordered_map<uint64_t, const Node*> byHash;
+};
+
+bool mergeEqualNodes(const Node& node, Patch& patch) {
+  // Runtimes find quantized operators by a dequantization of their own for each user.
+  const bool dequantizes = node.has(kQuantizes) && node.output() && isFloat(node.output()->element());
+  // A node that alone reads its first operand has no equal.
+  const bool isAlone = node.input(0) && node.input(0)->hasOneUse();
+  if (isAlone || dequantizes || !isPure(node)) return false;
+  const Node*& known = patch.remembered<KnownComputations>().byHash[hashOfComputation(node)];
+  if (known && known != &node && known->isAlive() && node.graph()->isWithin(known->graph()) &&
+      sameComputation(node, *known)) {
+    return patch.replace(node, known);
+  }
+  known = &node;
+  return false;
+}
+
+constexpr std::array kDuplicateRules{
+    Rule{"equal-constants", Exactness::Exact, "Constants of one type, shape and bits are one", "", mergeEqualConstants},
+    Rule{"common-subexpressions", Exactness::Exact,
+         "Deterministic nodes with the same operator, operands and attributes are one", "", mergeEqualNodes, kPure},
+};
+
+}  // namespace
+
+constinit const Pass kDuplicatesPass{"duplicates", "Merges equal constants and equal nodes", kDuplicateRules};
+
+}  // namespace netlathe

@@ -1,0 +1,131 @@
+#include "passes/finish.h"
+
+#include <algorithm>
+#include <unordered_map>
+#include <utility>
+
+#include "ir/names.h"
+#include "ir/traversal.h"
+#include "ops/onnx/accessors.h"
+#include "ops/onnx/dialect.h"
+
+namespace netlathe {
+namespace {
+
+/// Shapes for viewers are left out beyond this, so that they never add much to a file.
+constexpr size_t kDeclarationBudget = size_t{900} << 10;
+
+void liftConstantNodes(Model& model, Graph* graph) {
+  for (Node* node : graph->nodes()) {
+    if (!node->is("Constant") || !node->runsAfter().empty() || !node->runsBefore().empty()) continue;
+    const TensorRef tensor = onnx::constantValue(*node);
+    if (!tensor || !tensor->isLoadable()) continue;
+    model.defineAsConstant(node->output(), tensor);
+    model.erase(node);
+  }
+}
+
+/// A function has no initializers, and before IR version 4 a subgraph's would have to be inputs.
+void lowerConstants(Model& model, Graph* graph, const Function* scope) {
+  for (Value* constant : graph->initializers()) {
+    if (constant->kind() != ValueKind::Constant || !constant->isUsed()) continue;
+    Value* result = model.addUndefined(graph, constant->name);
+    model.addNode(graph, model.findOperator({}, "Constant", {}, scope), {}, {result}, {{"value", constant->tensor}});
+    model.replaceUses(constant, result);
+    model.erase(constant);
+  }
+}
+
+/// Whether a declaration of it is valid ONNX.
+bool isDeclarable(const Type& type) {
+  if (type.inner) return isDeclarable(*type.inner);
+  return type.isTensor() && type.element != ElementType::Undefined;
+}
+
+size_t estimatedBytes(const std::string& name, const DeclaredType& type) {
+  constexpr size_t kFraming = 24;
+  constexpr size_t kFramingOfSize = 8;
+  size_t bytes = name.size() + kFraming;
+  if (!type.shape) return bytes;
+  for (const DeclaredDim& dim : *type.shape) bytes += kFramingOfSize + (dim.name ? dim.name->size() : 0);
+  return bytes;
+}
+
+void declareResults(Graph* graph, size_t& budget) {
+  std::unordered_map<std::string, Declaration> old;
+  for (auto& [name, declaration] : graph->valueDeclarations) old.try_emplace(std::move(name), std::move(declaration));
+  graph->valueDeclarations.clear();
+  for (const Node* node : graph->nodes()) {
+    for (const Value* result : node->outputs()) {
+      if (!result || result->isOutput()) continue;
+      const auto before = old.empty() ? old.end() : old.find(result->name);
+      Declaration declaration = before == old.end() ? Declaration{} : std::move(before->second);
+      // A runtime may need the file's word on what an unknown operator produces.
+      const bool isNeeded = !node->op().definition && !node->op().function && before != old.end();
+      if (!isNeeded) {
+        if (budget == 0 || !isDeclarable(result->type)) continue;
+        declaration.type = declare(result->type);
+        budget -= std::min(budget, estimatedBytes(result->name, *declaration.type));
+      }
+      graph->valueDeclarations.emplace_back(result->name, std::move(declaration));
+    }
+  }
+}
+
+/// An output's declaration stays unless it is missing or wrong: a simpler graph lets checkers see that it is wrong.
+void correctOutputDeclarations(Graph* graph) {
+  for (size_t index = 0; index < graph->outputs().size(); ++index) {
+    const Type& type = graph->outputs()[index]->type;
+    std::optional<DeclaredType>& declared = graph->outputDeclarations[index].type;
+    if (!isDeclarable(type)) continue;
+    if (!declared || declared->kind == TypeKind::Unknown) {
+      declared = declare(type);
+    } else if (type.isTensor() && declared->element == type.element && type.shape &&
+               (contradict(typeOf(*declared), type) || (!declared->shape && !graph->owner()))) {
+      declared->shape = declare(type).shape;
+    }
+  }
+}
+
+void listConstantsAsInputs(Model& model) {
+  for (Value* constant : model.mainGraph()->initializers()) {
+    if (constant->kind() != ValueKind::Constant) continue;
+    if (!constant->declaration)
+      constant->declaration = std::make_shared<Declaration>(Declaration{declare(constant->type)});
+    model.defineAsInput(constant);
+  }
+}
+
+}  // namespace
+
+void prepareModel(Model& model) {
+  if (&model.dialect() != &onnxDialect()) return;
+  if (model.listsConstantsAsInputs()) model.freezeDefaults(model.mainGraph());
+  for (Graph* graph : allGraphs(model)) liftConstantNodes(model, graph);
+}
+
+void finishModel(Model& model) {
+  const bool isOnnx = &model.dialect() == &onnxDialect();
+  if (isOnnx) {
+    for (const Function* function : model.functions()) {
+      for (Graph* graph : graphsWithin(function->body)) {
+        lowerConstants(model, graph, function);
+        graph->valueDeclarations.clear();
+      }
+    }
+    for (Graph* graph : graphsWithin(model.mainGraph())) {
+      if (graph->owner() && model.listsConstantsAsInputs()) lowerConstants(model, graph, nullptr);
+    }
+  }
+  for (Graph* graph : allGraphs(model)) sortNodes(model, graph);
+  assignNames(model);
+  if (!isOnnx) return;
+  size_t budget = kDeclarationBudget;
+  for (Graph* graph : graphsWithin(model.mainGraph())) {
+    declareResults(graph, budget);
+    correctOutputDeclarations(graph);
+  }
+  if (model.listsConstantsAsInputs()) listConstantsAsInputs(model);
+}
+
+}  // namespace netlathe

@@ -1,0 +1,133 @@
+#include "passes/onnx/affine.h"
+
+#include <algorithm>
+#include <cmath>
+#include <limits>
+
+#include "passes/onnx/match.h"
+#include "rewrite/effects.h"
+#include "tensor/compare.h"
+#include "tensor/recipes.h"
+
+namespace netlathe::onnx {
+namespace {
+
+bool allFinite(const std::vector<double>& numbers) {
+  return std::ranges::all_of(numbers, [](double number) { return std::isfinite(number); });
+}
+
+struct NormalRange {
+  double smallest;
+  double largest;
+};
+
+NormalRange normalRangeOf(ElementType type) {
+  if (type == ElementType::Float16) return {0x1p-14, 65504};
+  if (type == ElementType::Float32) return {std::numeric_limits<float>::min(), std::numeric_limits<float>::max()};
+  return {std::numeric_limits<double>::min(), std::numeric_limits<double>::max()};
+}
+
+std::optional<Affine> matchBatchNorm(const Node& node) {
+  const auto rank = node.input(0)->rank();
+  if (!rank || *rank < 2 || node.outputs().size() != 1 || node.intAttribute("training_mode", 0) != 0 ||
+      node.intAttribute("spatial", 1) != 1 || !isPure(node)) {
+    return std::nullopt;
+  }
+  const auto gain = smallFloats(node.input(1));
+  const auto bias = smallFloats(node.input(2));
+  const auto mean = smallFloats(node.input(3));
+  const auto variance = smallFloats(node.input(4));
+  if (!gain || !bias || !mean || !variance) return std::nullopt;
+  if (bias->size() != gain->size() || mean->size() != gain->size() || variance->size() != gain->size())
+    return std::nullopt;
+  Affine affine{node.input(0), 1 - static_cast<int64_t>(*rank), *gain, *bias};
+  const double epsilon = node.floatAttribute("epsilon", 1e-5F);
+  for (size_t channel = 0; channel < gain->size(); ++channel) {
+    affine.scale[channel] /= std::sqrt((*variance)[channel] + epsilon);
+    affine.shift[channel] -= (*mean)[channel] * affine.scale[channel];
+  }
+  return affine;
+}
+
+std::optional<Affine> matchArithmetic(const Node& node) {
+  const bool constantFirst = node.input(0)->constant() != nullptr;
+  const Value* constant = node.input(constantFirst ? 0 : 1);
+  Affine affine{node.input(constantFirst ? 1 : 0)};
+  if (!constant->constant() || (constantFirst && node.is("Div")) || !broadcastsInto(constant, affine.input))
+    return std::nullopt;
+  const Ints& dims = constant->constant()->dims;
+  for (size_t axis = 0; axis < dims.size(); ++axis) {
+    if (dims[axis] == 1) continue;
+    if (affine.axis) return std::nullopt;
+    affine.axis = static_cast<int64_t>(axis) - static_cast<int64_t>(dims.size());
+  }
+  auto numbers = smallFloats(constant);
+  if (!numbers) return std::nullopt;
+  for (double& number : *numbers) {
+    if (node.is("Div")) number = 1 / number;
+    if (node.is("Sub") && !constantFirst) number = -number;
+  }
+  (node.is("Mul") || node.is("Div") ? affine.scale : affine.shift) = std::move(*numbers);
+  if (node.is("Sub") && constantFirst) affine.scale = {-1};
+  return affine;
+}
+
+/// Reading every weight to rule out an overflow would cost more than all else. Wide types are read only if they are
+/// small or a factor is extreme.
+bool productsFit(const Tensor& weight, const std::vector<double>& factors) {
+  double largest = 0;
+  for (const double factor : factors) largest = std::max(largest, std::abs(factor));
+  constexpr int64_t kFewElements = 4096;
+  const bool isModerate = largest >= 0x1p-24 && largest <= 0x1p24;
+  if (weight.type != ElementType::Float16 && isModerate && weight.count() > kFewElements) return true;
+  const double peak = largestMagnitude(weight) * largest;
+  const NormalRange range = normalRangeOf(weight.type);
+  return peak == 0 || (peak >= range.smallest && peak <= range.largest);
+}
+
+}  // namespace
+
+bool Affine::scales() const {
+  return std::ranges::any_of(scale, [](double factor) { return factor != 1; });
+}
+
+bool Affine::shifts() const {
+  return std::ranges::any_of(shift, [](double term) { return term != 0; });
+}
+
+bool Affine::actsOnChannels(int64_t channelAxis, int64_t channels) const {
+  return !axis || (*axis == channelAxis && static_cast<int64_t>(std::max(scale.size(), shift.size())) == channels);
+}
+
+std::optional<Affine> matchAffine(const Node& node) {
+  if (!node.output() || !isCommonFloat(node.output()->element())) return std::nullopt;
+  std::optional<Affine> affine;
+  if (node.is("BatchNormalization")) affine = matchBatchNorm(node);
+  if (node.is("Mul") || node.is("Div") || node.is("Add") || node.is("Sub")) affine = matchArithmetic(node);
+  return affine && allFinite(affine->scale) && allFinite(affine->shift) ? affine : std::nullopt;
+}
+
+Value* scaledWeight(Patch& patch, const Value& weight, const Ints& view, const std::vector<double>& factors,
+                    const Ints& factorDims) {
+  const Tensor* tensor = weight.constant();
+  if (!tensor || !isCommonFloat(tensor->type) || !productsFit(*tensor, factors)) return nullptr;
+  const TensorRef scaled =
+      scaledTensor(reshapedTensor(*tensor, view), Array::fromDoubles(ElementType::Float64, factorDims, factors));
+  return scaled ? patch.constant(reshapedTensor(*scaled, tensor->dims), weight.name) : nullptr;
+}
+
+Value* floatConstant(Patch& patch, ElementType type, const Ints& dims, const std::vector<double>& numbers,
+                     const Value* namesake) {
+  const auto fits = [largest = normalRangeOf(type).largest](double number) { return std::abs(number) <= largest; };
+  if (!std::ranges::all_of(numbers, fits)) return nullptr;
+  return patch.constant(Array::fromDoubles(type, dims, numbers), namesake ? namesake->name : std::string());
+}
+
+std::optional<std::vector<double>> smallFloats(const Value* value) {
+  constexpr int64_t kLongestBias = int64_t{1} << 20;
+  const Tensor* tensor = value ? value->constant() : nullptr;
+  if (!tensor || !isFloat(tensor->type) || tensor->count() == 0 || tensor->count() > kLongestBias) return std::nullopt;
+  return tensor->load().toDoubles();
+}
+
+}  // namespace netlathe::onnx

@@ -1,0 +1,141 @@
+// Moves a constant scale or shift into the weights of the layer before it.
+
+#include <algorithm>
+#include <array>
+#include <utility>
+
+#include "passes/onnx/affine.h"
+#include "passes/onnx/match.h"
+#include "passes/passes.h"
+
+namespace netlathe {
+namespace onnx {
+namespace {
+
+/// Where a layer keeps the factor and the bias of each channel of its result.
+struct OutputChannels {
+  /// Counted from the end of the result.
+  int64_t axis;
+  int64_t count;
+  /// Operand 1 under sizes in which `factorDims` spans the channels.
+  Ints view;
+  Ints factorDims;
+  bool hasBias = true;
+};
+
+std::optional<OutputChannels> outputChannelsOf(const Node& layer) {
+  const auto known = layer.input(1) ? layer.input(1)->type.staticShape() : std::nullopt;
+  const auto total = known ? checkedCount(*known) : std::nullopt;
+  if (total.value_or(0) == 0 || known->empty() || layer.outputs().size() != 1) return std::nullopt;
+  const Ints& dims = *known;
+  const auto rank = static_cast<int64_t>(dims.size());
+  const auto byRows = [&](int64_t axis) {
+    return OutputChannels{axis, dims[0], {dims[0], *total / dims[0]}, {dims[0], 1}};
+  };
+  const OutputChannels byColumns{
+      -1, dims.back(), {*total / dims.back(), dims.back()}, {dims.back()}, !layer.is("MatMul")};
+  if (layer.is("Conv") && rank > 2) return byRows(1 - rank);
+  if (layer.is("Gemm") && rank == 2) return layer.intAttribute("transB", 0) != 0 ? byRows(-1) : byColumns;
+  if (layer.is("MatMul") && rank >= 2) return byColumns;
+  if (layer.is("ConvTranspose") && rank > 2) {
+    const int64_t groups = layer.intAttribute("group", 1);
+    if (groups < 1 || dims[0] % groups != 0) return std::nullopt;
+    return OutputChannels{1 - rank,
+                          groups * dims[1],
+                          {groups, dims[0] / groups, dims[1], *total / dims[0] / dims[1]},
+                          {groups, 1, dims[1], 1}};
+  }
+  const auto inputRank = layer.input(0) ? layer.input(0)->rank() : std::nullopt;
+  if (rank != 1 || !inputRank) return std::nullopt;
+  const bool perChannel = layer.is("InstanceNormalization") ||
+                          (layer.is("GroupNormalization") && layer.version() >= 21) ||
+                          (layer.is("BatchNormalization") && layer.intAttribute("training_mode", 0) == 0);
+  if (perChannel) return byRows(1 - static_cast<int64_t>(*inputRank));
+  if (layer.is("LayerNormalization")) return byColumns;
+  if (layer.is("RMSNormalization")) return OutputChannels{-1, dims[0], dims, dims, false};
+  return std::nullopt;
+}
+
+Value* foldedBias(Patch& patch, const Node& layer, const Affine& affine, const OutputChannels& channels) {
+  const auto count = static_cast<size_t>(channels.count);
+  const Value* old = layer.input(2);
+  std::vector<double> bias{0};
+  if (old) {
+    const auto numbers = smallFloats(old);
+    if (!numbers ||
+        (numbers->size() != 1 && (numbers->size() != count || old->constant()->dims.back() != channels.count))) {
+      return nullptr;
+    }
+    bias = *numbers;
+  }
+  bias.resize(count, bias[0]);
+  const double beta = layer.floatAttribute("beta", 1);
+  for (size_t channel = 0; channel < count; ++channel) {
+    bias[channel] = (bias[channel] * beta * affine.scaleAt(channel)) + affine.shiftAt(channel);
+  }
+  return floatConstant(patch, layer.input(1)->element(), {channels.count}, bias, old);
+}
+
+bool foldIntoLayer(const Node& node, Patch& patch) {
+  const Value* operand = node.input(node.input(0)->constant() ? 1 : 0);
+  if (!operand->hasOneUse() || !operand->producer() || operand->graph() != node.graph()) return false;
+  const Node& layer = *operand->producer();
+  const auto channels = outputChannelsOf(layer);
+  const auto affine = channels ? matchAffine(node) : std::nullopt;
+  if (!affine || affine->input != operand || !affine->actsOnChannels(channels->axis, channels->count)) return false;
+  if (affine->shifts() && !channels->hasBias) return false;
+
+  Values operands = layer.inputList();
+  if (affine->scales()) {
+    std::vector<double> factors = affine->scale;
+    factors.resize(static_cast<size_t>(channels->count), factors[0]);
+    operands[1] = scaledWeight(patch, *layer.input(1), channels->view, factors, channels->factorDims);
+    if (!operands[1]) return false;
+  }
+  if (layer.input(2) || affine->shifts()) {
+    operands.resize(std::max<size_t>(operands.size(), 3));
+    operands[2] = foldedBias(patch, layer, *affine, *channels);
+    if (!operands[2]) return false;
+  }
+  return patch.replace(node, patch.rebuild(layer, std::move(operands), withoutAttribute(layer.attributes, "beta")));
+}
+
+bool fuseIntoGemm(const Node& node, Patch& patch) {
+  if (!isCommonFloat(node.output()->element())) return false;
+  for (size_t side = 0; side < 2; ++side) {
+    const Value* product = node.input(side);
+    Value* bias = node.input(1 - side);
+    const Node* matmul = soleProducer(product, "MatMul");
+    const Node* layer = matmul ? matmul : soleProducer(product, "Gemm");
+    if (!layer || layer->input(2) || layer->input(0)->rank() != 2 || layer->input(1)->rank() != 2) continue;
+    if (!broadcastsInto(bias, product)) continue;
+    Node* gemm =
+        patch.node("Gemm", {layer->input(0), layer->input(1), bias}, 1, withoutAttribute(layer->attributes, "beta"));
+    gemm->name = layer->name;
+    return patch.replace(node, gemm);
+  }
+  return false;
+}
+
+constexpr std::array kWeightFoldRules{
+    Rule{"fold-batch-norm", Exactness::Rounding,
+         "BatchNormalization at inference scales and shifts each channel, which the layer before it can do",
+         "BatchNormalization", foldIntoLayer},
+    Rule{"fold-scale", Exactness::Rounding,
+         "A constant factor for each channel moves into the weights of a convolution, product or normalization",
+         "Mul Div", foldIntoLayer},
+    Rule{"fold-bias", Exactness::Rounding, "A constant term for each channel moves into that layer's bias", "Add Sub",
+         foldIntoLayer},
+    Rule{"matmul-add", Exactness::Rounding, "MatMul(a, b) + c = Gemm(a, b, c), for matrices that c does not enlarge",
+         "Add", fuseIntoGemm},
+};
+
+}  // namespace
+}  // namespace onnx
+
+constinit const Pass kWeightFoldsPass{.name = "weight-folds",
+                                      .summary = "Moves scales and shifts into the layer before them",
+                                      .rules = onnx::kWeightFoldRules,
+                                      .dialect = "onnx"};
+
+}  // namespace netlathe

@@ -1,0 +1,60 @@
+#include "passes/optimizer.h"
+
+#include "passes/finish.h"
+#include "passes/passes.h"
+
+namespace netlathe {
+namespace {
+
+PassCatalogue makeCatalogue() {
+  PassCatalogue catalogue;
+  // One pass a line. Within a stage, the first rule that takes a node wins.
+  // clang-format off
+  catalogue.pipelines.push_back({"default", "Everything that keeps the model's results, interface and opset", {
+      {
+          &kFoldConstantsPass,
+          &kNoOpsPass,
+          &kDuplicatesPass,
+          &kEmptyTensorsPass,
+          &kShapeValuesPass,
+          &kReshapesPass,
+          &kWeightFoldsPass,
+          &kPadFoldsPass,
+          &kDeadCodePass,
+      },
+      {
+          &kUniformConstantsPass,
+      },
+  }});
+  catalogue.pipelines.push_back({"clean-up", "Removes what does nothing, and changes nothing else", {
+      {&kNoOpsPass, &kDuplicatesPass, &kEmptyTensorsPass, &kDeadCodePass},
+  }});
+  // Passes that are in no pipeline.
+  const std::vector<const Pass*> onRequest{
+  };
+  // clang-format on
+  for (const auto& stage : catalogue.pipelines[0].stages) {
+    catalogue.passes.insert(catalogue.passes.end(), stage.begin(), stage.end());
+  }
+  catalogue.passes.insert(catalogue.passes.end(), onRequest.begin(), onRequest.end());
+  return catalogue;
+}
+
+}  // namespace
+
+const PassCatalogue& passCatalogue() {
+  static const PassCatalogue kCatalogue = makeCatalogue();
+  return kCatalogue;
+}
+
+std::unique_ptr<PassManager> startOptimizing(Model& model, const Strings& passes, const Strings& skip,
+                                             const RewriteSettings& settings) {
+  Strings wanted = passes;
+  if (wanted.empty()) wanted.emplace_back("default");
+  if (settings.foldDequantize) wanted.emplace_back("fold-dequantize");
+  auto manager = makePassManager(model, passCatalogue(), wanted, skip, settings, finishModel);
+  prepareModel(model);
+  return manager;
+}
+
+}  // namespace netlathe

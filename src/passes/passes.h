@@ -1,0 +1,23 @@
+#pragma once
+
+// Each pass is one file. optimizer.cpp puts them in order.
+
+#include "rewrite/pass.h"
+
+namespace netlathe {
+
+// For every dialect: these know operators by their traits alone.
+extern const Pass kDeadCodePass;
+extern const Pass kDuplicatesPass;
+extern const Pass kFoldConstantsPass;
+
+// For ONNX.
+extern const Pass kNoOpsPass;
+extern const Pass kEmptyTensorsPass;
+extern const Pass kShapeValuesPass;
+extern const Pass kReshapesPass;
+extern const Pass kWeightFoldsPass;
+extern const Pass kPadFoldsPass;
+extern const Pass kUniformConstantsPass;
+
+}  // namespace netlathe

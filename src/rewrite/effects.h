@@ -1,0 +1,15 @@
+#pragma once
+
+#include "ir/node.h"
+
+namespace netlathe {
+
+/// Equal operands give equal results, so the node may be folded, merged or moved. Its subgraphs count too.
+bool isPure(const Node& node);
+
+/// It may go when nothing uses its results. An unknown operator may have effects, and so stays.
+bool isErasable(const Node& node);
+
+bool hasUsedResult(const Node& node);
+
+}  // namespace netlathe

@@ -1,0 +1,163 @@
+#include "rewrite/rewriter.h"
+
+#include <algorithm>
+#include <utility>
+
+#include "ir/traversal.h"
+
+namespace netlathe {
+namespace {
+
+bool isValidDraft(const Node* draft) {
+  const auto inScope = [draft](const Value* operand) {
+    return !operand || (operand->isAlive() && draft->graph()->isWithin(operand->graph()));
+  };
+  return !draft->isOpaque() && std::ranges::all_of(draft->inputs(), inScope) &&
+         (!draft->op().signature || typesFitSignature(*draft, *draft->op().signature));
+}
+
+bool isValidReplacement(const Patch::Replacement& replacement) {
+  const auto& [from, to] = replacement;
+  return to->isAlive() && from->graph()->isWithin(to->graph()) && !contradict(from->type, to->type) &&
+         sameQuantization(from->type, to->type) && !(from->producer() && from->producer()->kept);
+}
+
+bool hasOrderingEdges(const Node* node) { return !node->runsAfter().empty() || !node->runsBefore().empty(); }
+
+/// Sizes that were proved of the old value hold for the new one, whose own shape rule may know less.
+void inheritSizes(const Value& from, Value& to) {
+  if (!from.shape() || !to.type.isTensor()) return;
+  if (!to.shape()) to.type.shape = from.type.shape;
+  for (size_t axis = 0; axis < from.shape()->size(); ++axis) {
+    (*to.type.shape)[axis] = moreTelling((*from.shape())[axis], (*to.shape())[axis]);
+  }
+}
+
+}  // namespace
+
+/// An output keeps its name, so the value that takes its place must be free to take that name. If not, an Identity
+/// stands between them. False if that would only put one Identity in the place of another.
+bool Rewriter::protectOutputs(Patch& patch) {
+  std::unordered_set<const Value*> claimed;
+  for (auto& [from, to] : patch.replacements_) {
+    if (!from->isOutput()) continue;
+    const bool free = to->kind() != ValueKind::Input && to->graph() == from->graph() && !to->isOutput();
+    if (free && claimed.insert(to).second) continue;
+    const Node* producer = from->producer();
+    const bool copies = producer && producer->is("Identity") && (producer->input(0) == to || patch.isNew(to));
+    if (!producer || copies || patch.graph() != from->graph()) return false;
+    to = patch.op("Identity", {to});
+    patch.mayAddNodes_ = true;
+  }
+  return true;
+}
+
+bool Rewriter::isAcceptable(const Patch& patch, const PatchEffect& effect) {
+  if (!std::ranges::all_of(effect.added, isValidDraft)) return false;
+  if (!patch.mayAddNodes_ && effect.added.size() > effect.removed.size()) return false;
+  if (patch.mustSaveNodes_ && effect.added.size() >= effect.removed.size()) return false;
+  if (!patch.mayAddData_ && effect.addedBytes > effect.removedBytes + kTinyBytes) return false;
+  // One node in the place of several that are ordered among others could close a cycle.
+  return patch.replacements().size() == 1 || effect.added.empty() ||
+         std::ranges::none_of(effect.removed, hasOrderingEdges);
+}
+
+bool Rewriter::commit(const Rule& rule, Patch& patch) {
+  std::erase_if(patch.replacements_, [](const Patch::Replacement& each) { return !each.from->isUsed(); });
+  const bool sound = !patch.spoiled_ && !patch.replacements_.empty() && protectOutputs(patch) &&
+                     std::ranges::all_of(patch.replacements_, isValidReplacement);
+  const PatchEffect effect = sound ? effectOf(patch) : PatchEffect{};
+  if (!sound || !isAcceptable(patch, effect)) {
+    discard(patch);
+    return false;
+  }
+  Nodes added = patch.adopted_;
+  added.insert(added.end(), effect.added.begin(), effect.added.end());
+  touched_ = added;
+  // Nothing goes when a rule only adds nodes, so provenance starts from what is replaced.
+  if (const Node* replaced = patch.replacements_[0].from->producer(); replaced && effect.removed.empty()) {
+    for (Node* node : added) node->derivedFrom.push_back(replaced->id());
+  }
+  apply(patch, effect);
+  appendToLog(rule, effect.removed, added);
+  return true;
+}
+
+/// What had to run before a removed node now runs before what takes its place, and the same for after.
+void Rewriter::moveOrderingEdges(const Patch& patch, const PatchEffect& effect) {
+  const auto ordered = std::ranges::count_if(effect.removed, hasOrderingEdges);
+  if (ordered == 0) return;
+  Nodes heirs;
+  for (const auto& [from, to] : patch.replacements()) {
+    if (ordered == 1 && patch.isNew(to) && to->producer() && from->producer() && hasOrderingEdges(from->producer())) {
+      for (Node* second : Nodes(from->producer()->runsBefore().begin(), from->producer()->runsBefore().end())) {
+        model_.addOrderingEdge(to->producer(), second);
+      }
+      heirs.push_back(to->producer());
+      continue;
+    }
+    for (const Use& use : from->uses()) {
+      if (Node* user = ancestorIn(from->graph(), use.node); user && !user->isReturn()) heirs.push_back(user);
+    }
+  }
+  for (const Node* removed : effect.removed) {
+    const Nodes seconds(removed->runsBefore().begin(), removed->runsBefore().end());
+    for (Node* first : predecessors(*removed)) {
+      for (Node* second : seconds) model_.addOrderingEdge(first, second);
+    }
+    for (Node* first : Nodes(removed->runsAfter().begin(), removed->runsAfter().end())) {
+      for (Node* heir : heirs) {
+        if (heir->graph() == first->graph()) model_.addOrderingEdge(first, heir);
+      }
+    }
+  }
+}
+
+void Rewriter::apply(Patch& patch, const PatchEffect& effect) {
+  moveOrderingEdges(patch, effect);
+  for (const auto& [from, to] : patch.replacements_) {
+    for (const Use& use : from->uses()) touched_.push_back(use.node);
+    const bool isFresh = patch.isNew(to) && !to->isOutput();
+    if (from->isOutput() || (isFresh && to->name.empty())) to->name = from->name;
+    if (isFresh && to->producer()) {
+      inheritSizes(*from, *to);
+      if (to->producer()->name.empty() && from->producer()) to->producer()->name = from->producer()->name;
+    }
+    model_.replaceUses(from, to);
+  }
+  for (Node* draft : effect.added) model_.attach(draft);
+  for (Node* node : effect.removed) model_.erase(node);
+  for (Value* constant : effect.removedConstants) model_.erase(constant);
+  for (Value* constant : patch.constants_) {
+    if (!constant->isUsed()) model_.erase(constant);
+  }
+}
+
+void Rewriter::discard(Patch& patch) {
+  std::for_each(patch.adopted_.rbegin(), patch.adopted_.rend(), [this](Node* node) { model_.erase(node); });
+  for (Value* constant : patch.constants_) model_.erase(constant);
+}
+
+void Rewriter::record(const Rule& rule, const Nodes& removed, const Nodes& added) {
+  if (settings_.checkRewrites) ++log_.checks.uncheckedByReason["it removes what is unused, or restructures a subgraph"];
+  appendToLog(rule, removed, added);
+}
+
+void Rewriter::appendToLog(const Rule& rule, const Nodes& removed, const Nodes& added) {
+  Rewrite& entry = log_.rewrites.emplace_back(Rewrite{.rule = rule.name});
+  entry.removed.reserve(removed.size());
+  for (const Node* node : removed) entry.removed.push_back(node->id());
+  // The cap keeps a patch that rebuilds a whole region linear. Its rebuilt nodes know their own originals.
+  constexpr size_t kMaxSources = 64;
+  const size_t sourceCount = added.size() > kMaxSources ? std::min(removed.size(), kMaxSources) : removed.size();
+  const std::vector<NodeId> sources(entry.removed.begin(),
+                                    entry.removed.begin() + static_cast<std::ptrdiff_t>(sourceCount));
+  for (Node* node : added) {
+    entry.added.push_back(node->id());
+    if (added.size() <= kMaxSources || node->derivedFrom.empty()) {
+      node->derivedFrom.insert(node->derivedFrom.end(), sources.begin(), sources.end());
+    }
+  }
+}
+
+}  // namespace netlathe

@@ -1,0 +1,53 @@
+#pragma once
+
+#include <unordered_set>
+
+#include "rewrite/log.h"
+#include "rewrite/pass.h"
+#include "rewrite/patch.h"
+#include "rewrite/patch_effect.h"
+
+namespace netlathe {
+
+/// The one place where patches are checked, applied and logged.
+class Rewriter {
+ public:
+  Rewriter(Model& model, const RewriteSettings& settings, std::unordered_set<const Rule*> rules)
+      : model_(model), settings_(settings), rules_(std::move(rules)) {}
+
+  Model& model() const { return model_; }
+  const RewriteSettings& settings() const { return settings_; }
+  RewriteLog& log() { return log_; }
+  const RewriteLog& log() const { return log_; }
+  WalkMemory& memory() { return memory_; }
+
+  /// The user's limit on rewrites is reached.
+  bool isStopped() const { return settings_.stopAfter && log_.rewrites.size() >= *settings_.stopAfter; }
+  bool mayApply(const Rule& rule) const { return rules_.contains(&rule) && !isStopped(); }
+
+  Patch startPatch(Graph* graph, bool isRevisit = true) { return {model_, graph, settings_, memory_, isRevisit}; }
+  /// Applies the patch if it passes its checks, and discards it otherwise.
+  bool commit(const Rule& rule, Patch& patch);
+  void discard(Patch& patch);
+  /// The nodes that the last patch added, in an order in which they can run, and then those whose operands it changed.
+  const Nodes& touched() const { return touched_; }
+
+  /// Logs a change that a pass made to the model by itself, as no patch could express it.
+  void record(const Rule& rule, const Nodes& removed, const Nodes& added);
+
+ private:
+  bool protectOutputs(Patch& patch);
+  static bool isAcceptable(const Patch& patch, const PatchEffect& effect);
+  void moveOrderingEdges(const Patch& patch, const PatchEffect& effect);
+  void apply(Patch& patch, const PatchEffect& effect);
+  void appendToLog(const Rule& rule, const Nodes& removed, const Nodes& added);
+
+  Model& model_;
+  RewriteSettings settings_;
+  std::unordered_set<const Rule*> rules_;
+  RewriteLog log_;
+  WalkMemory memory_;
+  Nodes touched_;
+};
+
+}  // namespace netlathe

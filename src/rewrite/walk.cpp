@@ -1,0 +1,135 @@
+#include "rewrite/walk.h"
+
+#include <algorithm>
+#include <utility>
+
+#include "analysis/inference.h"
+#include "base/stopwatch.h"
+#include "base/text.h"
+#include "ir/traversal.h"
+
+namespace netlathe {
+namespace {
+
+bool startsFrom(const Rule& rule, const Operator& op) {
+  if (!rule.apply) return false;
+  if (rule.operators == kCalls) return op.function != nullptr;
+  if (!op.definition || (op.definition->traits & rule.traits) != rule.traits) return false;
+  const auto names = splitWords(rule.operators);
+  return names.empty() || (op.isStandard && std::ranges::find(names, op.type) != names.end());
+}
+
+}  // namespace
+
+Walk::Walk(Rewriter& rewriter, std::vector<Entry> passes) : rewriter_(rewriter), passes_(std::move(passes)) {
+  Model& model = rewriter.model();
+  rewriter.memory().clear();
+  restartInference(model);
+  marks_.assign(model.nodeLimit(), Mark::Waiting);
+  for (const Function* function : model.functions()) bodies_.push_back(function->body);
+  enter(model.mainGraph());
+  initialCount_ = pending_.size();
+}
+
+void Walk::enter(Graph* graph) {
+  sortNodes(rewriter_.model(), graph);
+  const Nodes nodes = graph->nodes();
+  for (const Node* node : nodes) mark(node) = Mark::Waiting;
+  pending_.insert(pending_.end(), nodes.rbegin(), nodes.rend());
+}
+
+bool Walk::advance(size_t count) {
+  for (; count > 0; --count) {
+    if (pending_.empty() && bodies_.empty()) return false;
+    if (pending_.empty()) {
+      // A body serves every caller, so what one of them passed must be forgotten.
+      for (Value* input : bodies_.back()->inputs()) {
+        input->type = {};
+        input->contents.reset();
+      }
+      enter(bodies_.back());
+      bodies_.pop_back();
+      continue;
+    }
+    Node* node = pending_.back();
+    pending_.pop_back();
+    if (node->isAlive()) visit(node);
+  }
+  return true;
+}
+
+double Walk::progress() const {
+  return 1 - std::min(1.0, static_cast<double>(pending_.size()) / static_cast<double>(initialCount_ + 1));
+}
+
+void Walk::visit(Node* node) {
+  const bool isRevisit = std::exchange(mark(node), Mark::Visited) != Mark::Waiting;
+  inferNode(rewriter_.model(), node);
+  if (node->kept || node->malformed) return;
+  if (rewrite(node, isRevisit)) {
+    if (node->isAlive()) {
+      mark(node) = isRevisit ? Mark::Requeued : Mark::Waiting;
+      pending_.push_back(node);
+    }
+    queueTouched(node->graph());
+  } else if (!node->isOpaque()) {
+    for (Graph* graph : node->subgraphs()) enter(graph);
+  }
+}
+
+bool Walk::rewrite(Node* node, bool isRevisit) {
+  if (rewriter_.isStopped()) return false;
+  Stopwatch stopwatch;
+  for (const RuleGroup& group : rulesFor(node->op())) {
+    const bool changed = tryRules(group, *node, isRevisit);
+    group.record->seconds += stopwatch.lap();
+    group.record->rewrites += uint64_t{changed};
+    if (changed) return true;
+  }
+  return false;
+}
+
+bool Walk::tryRules(const RuleGroup& group, const Node& node, bool isRevisit) {
+  for (const Rule* rule : group.rules) {
+    Patch patch = rewriter_.startPatch(node.graph(), isRevisit);
+    if (!rule->apply(node, patch)) {
+      rewriter_.discard(patch);
+    } else if (rewriter_.commit(*rule, patch)) {
+      return true;
+    }
+  }
+  return false;
+}
+
+void Walk::queueTouched(const Graph* graph) {
+  const Nodes& touched = rewriter_.touched();
+  for (auto node = touched.rbegin(); node != touched.rend(); ++node) {
+    // A node that is still waiting has its turn after all that it reads.
+    if (!(*node)->isAlive() || (*node)->isReturn() || mark(*node) != Mark::Visited) continue;
+    // Facts inside a subgraph hold only just after its owner was inferred, so the next walk takes those.
+    if ((*node)->graph() != graph) continue;
+    mark(*node) = Mark::Requeued;
+    pending_.push_back(*node);
+  }
+}
+
+const std::vector<Walk::RuleGroup>& Walk::rulesFor(const Operator& op) {
+  const auto [entry, isNew] = rulesByOperator_.try_emplace(&op);
+  if (!isNew) return entry->second;
+  for (const auto& [pass, record] : passes_) {
+    RuleGroup group{record, {}};
+    for (const Rule& rule : pass->rules) {
+      if (startsFrom(rule, op) && rewriter_.mayApply(rule)) group.rules.push_back(&rule);
+    }
+    if (!group.rules.empty()) entry->second.push_back(std::move(group));
+  }
+  return entry->second;
+}
+
+/// Nodes that are newer than the walk count as visited, so that they are queued when touched.
+Walk::Mark& Walk::mark(const Node* node) {
+  if (node->number() >= marks_.size()) marks_.resize(rewriter_.model().nodeLimit(), Mark::Visited);
+  return marks_[node->number()];
+}
+
+}  // namespace netlathe

@@ -72,6 +72,24 @@ void completeContents(Model& model, Value& value) {
     assignContents(model, value, Dims(*count, Dim::unknown()));
 }
 
+void learnFromBroadcast(const Node& node) {
+  const Dims* first = node.input(0) ? node.input(0)->shape() : nullptr;
+  if (!first) return;
+  bool learned = false;
+  for (const Value* operand : node.inputs().subspan(1)) {
+    const Dims* other = operand ? operand->shape() : nullptr;
+    for (size_t back = 1; other && back <= std::min(first->size(), other->size()); ++back) {
+      learned =
+          SymbolTable::requireBroadcast((*first)[first->size() - back], (*other)[other->size() - back]) || learned;
+    }
+  }
+  if (!learned) return;
+  for (Value* operand : node.inputs()) {
+    if (operand && operand->type.shape)
+      std::ranges::transform(*operand->type.shape, operand->type.shape->begin(), rebuilt);
+  }
+}
+
 Dim visibleFrom(const Model& model, const Graph* graph, Dim dim) {
   if (!dim.dependsOnData()) return dim;
   const bool isVisible = std::ranges::all_of(symbolsOf(dim), [&](Dim symbol) {

@@ -22,6 +22,10 @@ void assignContents(Model& model, Value& value, Dims contents);
 /// Gives a symbol for each element to a value that could have contents and has none.
 void completeContents(Model& model, Value& value);
 
+/// For a broadcasting node that always runs. A mask cut from a table of 1024 positions fits a sequence only if the
+/// sequence is no longer, and knowing that makes the sizes of the operands simple again.
+void learnFromBroadcast(const Node& node);
+
 /// `dim`, or unknown if one of its symbols describes a value that `graph` cannot see.
 Dim visibleFrom(const Model& model, const Graph* graph, Dim dim);
 Type visibleFrom(const Model& model, const Graph* graph, Type type);

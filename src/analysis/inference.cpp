@@ -52,6 +52,7 @@ class NodeContext final : public InferContext {
         seesInnerValues_(node.op().function != nullptr) {}
 
   const Node& node() const override { return node_; }
+  bool alwaysRuns() const { return alwaysRuns_; }
 
   void setType(size_t output, Type type) override {
     Value* result = node_.output(output);
@@ -127,6 +128,7 @@ void Inference::infer(Node& node) {
   if (!calling_.empty()) ++calledNodes_;
   NodeContext context(*this, node);
   if (hasRule) {
+    if (context.alwaysRuns() && node.has(kBroadcasting)) learnFromBroadcast(node);
     definition->infer(context);
   } else {
     for (Graph* graph : node.subgraphs()) inferSubgraph(graph, {});

@@ -135,6 +135,13 @@ Dim broadcast(Dim a, Dim b) {
   return tableOf(a).intern(Atom{.kind = AtomKind::Broadcast, .operands = std::move(operands), .bounds = bounds});
 }
 
+bool SymbolTable::requireBroadcast(Dim a, Dim b) {
+  if (isCappedFormOf(b, a)) std::swap(a, b);
+  if (!isCappedFormOf(a, b) || a.bounds().max <= b.bounds().max) return false;
+  narrow(a, {.max = b.bounds().max});
+  return true;
+}
+
 Dim moreTelling(Dim a, Dim b) {
   if (a.isNumber() || b.isUnknown()) return a;
   if (b.isNumber() || a.isUnknown()) return b;

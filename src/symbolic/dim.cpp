@@ -12,7 +12,7 @@ namespace {
 
 const Polynomial kUnknownPolynomial{.dependsOnData = true};
 
-using SymbolValues = std::function<std::optional<int64_t>(Dim)>;
+using SymbolValues = std::function<Dim(Dim)>;
 
 bool isSymbol(const Atom& atom) { return atom.kind == AtomKind::InputSize || atom.kind == AtomKind::Data; }
 
@@ -43,10 +43,7 @@ std::string atomText(const Atom& atom) {
 Dim substituteInto(Dim dim, const SymbolValues& valueOf);
 
 Dim substituteAtom(const Atom& atom, SymbolTable& table, const SymbolValues& valueOf) {
-  if (isSymbol(atom)) {
-    const auto value = valueOf(table.dimOf(&atom));
-    return value ? Dim(*value) : Dim::unknown();
-  }
+  if (isSymbol(atom)) return valueOf(table.dimOf(&atom));
   Dim result = substituteInto(atom.operands[0], valueOf);
   for (const Dim operand : std::span(atom.operands).subspan(1)) {
     const Dim next = substituteInto(operand, valueOf);
@@ -146,8 +143,17 @@ std::optional<Ints> toNumbers(std::span<const Dim> dims) {
   return numbers;
 }
 
-std::optional<int64_t> substitute(Dim dim, const SymbolValues& valueOf) {
-  return substituteInto(dim, valueOf).asNumber();
+std::optional<int64_t> substitute(Dim dim, const std::function<std::optional<int64_t>(Dim)>& valueOf) {
+  const auto numberFor = [&](Dim symbol) {
+    const std::optional<int64_t> value = valueOf(symbol);
+    return value ? Dim(*value) : Dim::unknown();
+  };
+  return substituteInto(dim, numberFor).asNumber();
+}
+
+Dim rebuilt(Dim dim) {
+  const Dim result = substituteInto(dim, [](Dim symbol) { return symbol; });
+  return result.isUnknown() ? dim : result;
 }
 
 Dims symbolsOf(Dim dim) {

@@ -50,6 +50,9 @@ struct Polynomial {
   bool dependsOnData = false;
 };
 
+/// `dim`, built again under the present bounds of its symbols, which may settle a minimum or a maximum in it.
+Dim rebuilt(Dim dim);
+
 /// The atom that `dim` consists of, if it is exactly one atom.
 const Atom* soleAtom(Dim dim);
 

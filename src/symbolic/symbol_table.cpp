@@ -52,6 +52,18 @@ void narrowAtom(const Atom& atom, Interval bounds) {
   }
 }
 
+/// In a sum of parts that are not negative, none exceeds the whole.
+void capAddends(const Polynomial& sum, int64_t most) {
+  const auto isNotNegative = [](const Term& term) {
+    return term.coefficient > 0 &&
+           std::ranges::all_of(term.factors, [](const Atom* atom) { return atom->bounds.min >= 0; });
+  };
+  if (!std::ranges::all_of(sum.terms, isNotNegative)) return;
+  for (const Term& term : sum.terms) {
+    if (term.factors.size() == 1) narrowAtom(*term.factors[0], {.max = floorQuotient(most, term.coefficient)});
+  }
+}
+
 }  // namespace
 
 Dim SymbolTable::inputSize(std::string_view name) {
@@ -86,6 +98,7 @@ void SymbolTable::narrow(Dim dim, Interval bounds) {
     narrowAtom(*atom, ofBase);
   } else if (const Interval narrowed = intersect(polynomial.base->bounds, ofBase); narrowed.min <= narrowed.max) {
     polynomial.base->bounds = narrowed;
+    if (ofBase.max != Interval{}.max) capAddends(*polynomial.base, narrowed.max);
   }
 }
 

@@ -25,6 +25,8 @@ class SymbolTable {
   Dim dataSymbol(uint32_t owner, uint32_t slot, Interval bounds);
   /// Nothing unless it is a symbol that `dataSymbol` gave.
   static std::optional<uint32_t> ownerOf(Dim symbol);
+  /// Records that `a` and `b` broadcast in every run that succeeds. True if that narrows one of them.
+  static bool requireBroadcast(Dim a, Dim b);
   /// Records bounds that hold in every run that succeeds.
   static void narrow(Dim dim, Interval bounds);
 

@@ -3,6 +3,7 @@
 #include <algorithm>
 #include <bit>
 #include <cmath>
+#include <string_view>
 #include <utility>
 
 #include "ops/onnx/accessors.h"
@@ -16,8 +17,9 @@ using RealSizes = std::vector<RealSize>;
 constexpr int64_t kLargestExactFloat = int64_t{1} << 24;
 /// Of a size's multiplier, and of a denominator.
 constexpr int64_t kLargestRealFactor = 1024;
-/// The most values that one question may visit.
-constexpr int kMaxRealSteps = 24;
+/// The most values that one question may visit, and the longest chain of them.
+constexpr int kMaxRealSteps = 256;
+constexpr int kMaxRealDepth = 32;
 
 bool floatHoldsExactly(Dim whole) {
   const Interval bounds = whole.bounds();
@@ -48,14 +50,16 @@ std::optional<RealSize> realConstant(double value) {
   return std::nullopt;
 }
 
-std::optional<RealSize> combineReals(const Node& node, RealSize a, RealSize b) {
+std::optional<RealSize> combineReals(std::string_view operation, RealSize a, RealSize b) {
   if (a.isRounded || b.isRounded) return std::nullopt;
-  const Dim left = a.numerator * b.denominator;
-  const Dim right = b.numerator * a.denominator;
-  if (node.is("Div")) return realFraction(left, right);
-  const Dim denominator = a.denominator * b.denominator;
-  if (node.is("Mul")) return realFraction(a.numerator * b.numerator, denominator);
-  return realFraction(node.is("Add") ? left + right : left - right, denominator);
+  if (operation == "Div") return realFraction(a.numerator * b.denominator, b.numerator * a.denominator);
+  if (operation == "Mul") return realFraction(a.numerator * b.numerator, a.denominator * b.denominator);
+  const Dim denominator = maximum(a.denominator, b.denominator);
+  const Dim left = a.numerator * floorDivide(denominator, a.denominator);
+  const Dim right = b.numerator * floorDivide(denominator, b.denominator);
+  if (operation == "Add") return realFraction(left + right, denominator);
+  if (operation == "Sub") return realFraction(left - right, denominator);
+  return realFraction(operation == "Min" ? minimum(left, right) : maximum(left, right), denominator);
 }
 
 template <typename Function>
@@ -69,47 +73,83 @@ std::optional<RealSizes> eachReal(size_t count, Function realAt) {
   return reals;
 }
 
-std::optional<RealSizes> followReals(const Value& value, int& steps);
-
-std::optional<RealSizes> followArithmetic(const Node& node, size_t count, int& steps) {
-  const std::optional<RealSizes> a = followReals(*node.input(0), steps);
-  const std::optional<RealSizes> b = a ? followReals(*node.input(1), steps) : std::nullopt;
-  const auto spreads = [count](const RealSizes& reals) { return reals.size() == 1 || reals.size() == count; };
-  if (!a || !b || !spreads(*a) || !spreads(*b)) return std::nullopt;
-  return eachReal(count, [&](size_t at) { return combineReals(node, (*a)[at % a->size()], (*b)[at % b->size()]); });
+/// Either may be one element, which then meets each of the other.
+std::optional<RealSizes> combineEach(std::string_view operation, const std::optional<RealSizes>& a,
+                                     const std::optional<RealSizes>& b) {
+  if (!a || !b || a->empty() || b->empty()) return std::nullopt;
+  const size_t count = std::max(a->size(), b->size());
+  if (a->size() != b->size() && std::min(a->size(), b->size()) != 1) return std::nullopt;
+  return eachReal(count,
+                  [&](size_t at) { return combineReals(operation, (*a)[at % a->size()], (*b)[at % b->size()]); });
 }
 
-std::optional<RealSizes> followReals(const Value& value, int& steps) {
-  const bool isWide = value.element() == ElementType::Float32 || value.element() == ElementType::Float64;
-  const Dim elements = isWide && value.shape() ? product(*value.shape()) : Dim::unknown();
-  if (!elements.isNumber() || elements.number() > kMaxContents || ++steps > kMaxRealSteps) return std::nullopt;
-  const auto count = static_cast<size_t>(elements.number());
-  if (const TensorRef tensor = knownTensor(value)) {
-    const std::vector<double> values = tensor->load().toDoubles();
-    return eachReal(values.size(), [&](size_t at) { return realConstant(values[at]); });
+class RealFollower {
+ public:
+  std::optional<RealSizes> follow(const Value* value) {
+    if (!value || ++steps_ > kMaxRealSteps || depth_ == kMaxRealDepth) return std::nullopt;
+    const bool isWide = value->element() == ElementType::Float32 || value->element() == ElementType::Float64;
+    const Dim count = isWide && value->shape() ? product(*value->shape()) : Dim::unknown();
+    if (!count.isNumber() || count.number() > kMaxContents) return std::nullopt;
+    if (const TensorRef tensor = knownTensor(*value)) {
+      const std::vector<double> values = tensor->load().toDoubles();
+      return eachReal(values.size(), [&](size_t at) { return realConstant(values[at]); });
+    }
+    if (!value->producer() || value->producer()->isOpaque() || !value->producer()->op().isStandard) return std::nullopt;
+    ++depth_;
+    std::optional<RealSizes> reals = followProducer(*value->producer());
+    --depth_;
+    // A broadcast along several axes, or a reduction along some, gives another number of elements.
+    return reals && count == reals->size() ? reals : std::nullopt;
   }
-  const Node* node = value.producer();
-  if (!node) return std::nullopt;
-  if (node->is("Add") || node->is("Sub") || node->is("Mul") || node->is("Div"))
-    return followArithmetic(*node, count, steps);
-  if (node->is("Cast") && node->input(0)->contents) {
-    const Dims& wholes = *node->input(0)->contents;
-    return eachReal(wholes.size(), [&](size_t at) { return realFraction(wholes[at], 1); });
+
+ private:
+  std::optional<RealSizes> followProducer(const Node& node) {
+    const std::string_view type = node.op().type;
+    if (type == "Cast" && node.input(0)->contents) {
+      const Dims& wholes = *node.input(0)->contents;
+      return eachReal(wholes.size(), [&](size_t at) { return realFraction(wholes[at], 1); });
+    }
+    std::optional<RealSizes> reals = follow(node.input(0));
+    if (!reals || type == "Cast" || node.has(kReshapes)) return reals;
+    if (type == "Floor" || type == "Ceil") {
+      const auto divide = type == "Floor" ? floorDivide : ceilDivide;
+      return eachReal(reals->size(), [&](size_t at) {
+        return realFraction(divide((*reals)[at].numerator, (*reals)[at].denominator), 1);
+      });
+    }
+    if (type == "Add" || type == "Sub" || type == "Mul" || type == "Div" || type == "Min" || type == "Max") {
+      for (size_t index = 1; reals && index < node.inputs().size(); ++index)
+        reals = combineEach(type, reals, follow(node.input(index)));
+      return reals;
+    }
+    if (type == "Clip" && node.attributes.empty()) {
+      if (node.input(1)) reals = combineEach("Max", reals, follow(node.input(1)));
+      return node.input(2) ? combineEach("Min", reals, follow(node.input(2))) : reals;
+    }
+    if ((type == "ReduceMin" || type == "ReduceMax") && !reals->empty()) {
+      std::optional<RealSizes> extreme = RealSizes{reals->front()};
+      for (const RealSize& real : *reals)
+        extreme = combineEach(type == "ReduceMin" ? "Min" : "Max", extreme, RealSizes{real});
+      return extreme;
+    }
+    return type == "Concat" && node.output()->rank() == 1 ? followConcat(node, std::move(*reals)) : std::nullopt;
   }
-  if (node->is("Cast") || node->has(kReshapes)) return followReals(*node->input(0), steps);
-  const std::optional<RealSizes> reals =
-      node->is("Floor") || node->is("Ceil") ? followReals(*node->input(0), steps) : std::nullopt;
-  if (!reals) return std::nullopt;
-  const auto divide = node->is("Floor") ? floorDivide : ceilDivide;
-  return eachReal(reals->size(),
-                  [&](size_t at) { return realFraction(divide((*reals)[at].numerator, (*reals)[at].denominator), 1); });
-}
+
+  std::optional<RealSizes> followConcat(const Node& node, RealSizes first) {
+    for (const Value* operand : node.inputs().subspan(1)) {
+      const std::optional<RealSizes> part = follow(operand);
+      if (!part) return std::nullopt;
+      first.insert(first.end(), part->begin(), part->end());
+    }
+    return first;
+  }
+
+  int steps_ = 0;
+  int depth_ = 0;
+};
 
 }  // namespace
 
-std::optional<RealSizes> realSizes(const Value& value) {
-  int steps = 0;
-  return followReals(value, steps);
-}
+std::optional<RealSizes> realSizes(const Value& value) { return RealFollower().follow(&value); }
 
 }  // namespace netlathe::onnx

@@ -184,14 +184,15 @@ def test_model_is_unchanged(netlathe, tmp_path, build):
 
 
 @pytest.mark.parametrize("build", MODELS)
-def test_model_is_unchanged_through_nlg(native, tmp_path, build):
+@pytest.mark.parametrize("between", ["between.nlg", "between.json", "between.txt"])
+def test_model_is_unchanged_through_other_formats(native, tmp_path, build, between):
     model = build()
     if build is odd_tensors:
         # Only the value of an element is kept, not which of two numbers stood for it.
         model.graph.initializer[2].int32_data[0] = -1
     (tmp_path / "in.onnx").write_bytes(model.SerializeToString())
-    native("convert", tmp_path / "in.onnx", tmp_path / "between.nlg")
-    native("convert", tmp_path / "between.nlg", tmp_path / "out.onnx")
+    native("convert", tmp_path / "in.onnx", tmp_path / between)
+    native("convert", tmp_path / between, tmp_path / "out.onnx")
     assert onnx.load(tmp_path / "out.onnx") == model
 
 

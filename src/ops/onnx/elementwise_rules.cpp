@@ -45,7 +45,7 @@ Dims broadcastContents(const InferContext& context, size_t index, const Ints& di
   Dims result(static_cast<size_t>(checkedCount(dims).value_or(0)), Dim::unknown());
   const Dims* contents = context.contents(index);
   const std::optional<Ints> from = context.input(index)->type.staticShape();
-  if (!contents || !from) return result;
+  if (!contents || !from || broadcastDims(*from, dims) != dims) return result;
   for (StrideWalker walk(dims, {broadcastStrides(*from, dims.size())}); !walk.done(); walk.next()) {
     result[walk.index()] = (*contents)[walk.offset()];
   }

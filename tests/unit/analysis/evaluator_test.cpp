@@ -173,6 +173,12 @@ TEST(SymbolicArithmetic, ClaimsNothingThatDependsOnASize) {
   }
 }
 
+TEST(SymbolicArithmetic, SurvivesOperandsThatDoNotBroadcast) {
+  const auto model = parseText("graph() { c = bool[0] {}; k = i64[2] {1, 2}; y = Where(c, k, k); return y }");
+  inferModel(*model);
+  EXPECT_EQ(valueNamed(*model, "y")->element(), ElementType::Int64);
+}
+
 TEST(Recipes, GiveWhatTheKernelsGive) {
   for (const char* body : {
            "w = f32[2,2] {0.1, 2, 3, -4}; f = f32[1,2,1] {0.3, 7}; y = Mul(f, w)",

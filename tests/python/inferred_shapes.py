@@ -78,8 +78,8 @@ class Facts:
             if op_type in CHOOSING_OPERATORS or chosen.intersection(inputs):
                 chosen.update(outputs)
                 continue
-            for name in filter(None, outputs):
-                total += self.ranks.get(name, 0)
+            for name in self.ranks.keys() & outputs:
+                total += self.ranks[name]
                 resolved += sum("data" not in size[0] for size in self.values[name]["shape"] or [])
                 if not self.is_resolved(name) and all(self.is_resolved(x) for x in inputs if x in self.values):
                     origins[op_type] += 1

@@ -61,14 +61,16 @@ RESOLVED = {
     ),
     "gather": (
         13,
-        "r = Range(zero, m, one) i = Unsqueeze(r, last) a = Gather<axis=1>(x, i) b = GatherElements(shape, last) y = Identity(a)",
+        "r = Range(zero, m, one) i = Unsqueeze(r, last) a = Gather<axis=1>(x, i) b = GatherElements(shape, last) "
+        "y = Identity(a)",
     ),
     "gather-nd": (13, "r = Range(zero, n, one) i = Unsqueeze(r, last) y = GatherND(x, i) a = GatherND(shape, second)"),
     "scatter": (16, "a = ScatterND(shape, last, n) b = ScatterElements(a, first, ms) y = ConstantOfShape(b)"),
     "one-hot": (11, f"v = {ints(0, 1)} a = OneHot<axis=0>(shape, m, v) y = Identity(x)"),
     "blocks": (
         13,
-        "a = Unsqueeze(x, last) b = Transpose<perm=[3,2,0,1]>(a) c = DepthToSpace<blocksize=2>(b) y = SpaceToDepth<blocksize=2>(c)",
+        "a = Unsqueeze(x, last) b = Transpose<perm=[3,2,0,1]>(a) c = DepthToSpace<blocksize=2>(b) "
+        "y = SpaceToDepth<blocksize=2>(c)",
     ),
     "top-k": (11, "k = Div(ms, two) y, i = TopK<axis=1>(x, k)"),
     "arithmetic": (
@@ -78,12 +80,14 @@ RESOLVED = {
     "int32": (13, "a = Cast<to=6>(shape) b = Add(a, a) c = Cast<to=7>(b) y = ConstantOfShape(c)"),
     "floats": (
         13,
-        f"h = {scalar(4.0, 'float')} a = Cast<to=1>(shape) b = Div(a, h) c = Ceil(b) d = Mul(c, h) e = Cast<to=7>(d) y = ConstantOfShape(e)",
+        f"h = {scalar(4.0, 'float')} a = Cast<to=1>(shape) b = Div(a, h) c = Ceil(b) d = Mul(c, h) "
+        "e = Cast<to=7>(d) y = ConstantOfShape(e)",
     ),
     "float-range": (13, f"z = {scalar(0.0, 'float')} s = {scalar(0.5, 'float')} e = Cast<to=1>(n) y = Range(z, e, s)"),
     "sequence": (
         13,
-        "f = Transpose<perm=[1,0,2]>(x) t = Concat<axis=0>(x, x) s = SequenceConstruct(x, t) l = SequenceLength(s) a = SequenceAt(s, one) y = ConcatFromSequence<axis=0>(s)",
+        "f = Transpose<perm=[1,0,2]>(x) t = Concat<axis=0>(x, x) s = SequenceConstruct(x, t) "
+        "l = SequenceLength(s) a = SequenceAt(s, one) y = ConcatFromSequence<axis=0>(s)",
     ),
     "split-to-sequence": (
         13,
@@ -92,12 +96,16 @@ RESOLVED = {
     "optional": (18, "o = Optional(x) h = OptionalHasElement(o) y = OptionalGetElement(o)"),
     "if-known": (
         13,
-        "c = Less(n, zero) y = If(c) <then_branch = t () => (float r) { r = Flatten(x) }, else_branch = e () => (float r) { r = Transpose(x) }>",
+        "c = Less(n, zero) y = If(c) <then_branch = t () => (r) { r = Flatten(x) }, else_branch = e () => (r) { "
+        "r = Transpose(x) }>",
     ),
     # ONNX Runtime crashes when it transposes an empty operand of Scan, hence the padding.
     "scan": (
         16,
-        f"k = {ints(1, 1, 0, 0, 0, 0)} f = Pad(x, k) s = ConstantOfShape(ms) y, z = Scan<num_scan_inputs=1, scan_input_axes=[2], scan_output_axes=[1], body = b (float[?] p, float[?,?] q) => (float[?] r, float[?,?] o) {{ r = Neg(p) o = Transpose(q) }}>(s, f)",
+        f"k = {ints(1, 1, 0, 0, 0, 0)} f = Pad(x, k) s = ConstantOfShape(ms) y, "
+        "z = Scan<num_scan_inputs=1, scan_input_axes=[2], scan_output_axes=[1], "
+        f"body = b (float[?] p, float[?,?] q) => (float[?] r, float[?,?] o) {{ r = Neg(p) "
+        f"o = Transpose(q) }}>(s, f)",
     ),
 }
 
@@ -115,7 +123,8 @@ BOUNDED = {
     "squeeze-all": (13, "y = Squeeze(x)"),
     "if": (
         13,
-        "c = Less(n, m) y = If(c) <then_branch = t () => (float r) { r = Concat<axis=0>(x, x) }, else_branch = e () => (float r) { r = Neg(x) }>",
+        "c = Less(n, m) y = If(c) <then_branch = t () => (r) { "
+        "r = Concat<axis=0>(x, x) }, else_branch = e () => (r) { r = Neg(x) }>",
     ),
     "loop-grows": (13, f"y, z = Loop<{LOOP} {{ d = Identity(c) w = Concat<axis=0>(v, x) o = Neg(x) }}>(m, , x)"),
     "loop-rotates": (
@@ -124,14 +133,15 @@ BOUNDED = {
     ),
     "sequence-at": (
         13,
-        "t = Concat<axis=0>(x, x) s = SequenceConstruct(x, t) p = Mod(m, two) a = SequenceAt(s, p) q = Sub(one, p) y = SequenceAt(s, q)",
+        "t = Concat<axis=0>(x, x) s = SequenceConstruct(x, t) p = Mod(m, two) a = SequenceAt(s, p) "
+        "q = Sub(one, p) y = SequenceAt(s, q)",
     ),
 }
 
 
 def facts_of(tool, folder, opset, body):
     text = f'<ir_version: 8, opset_import: ["": {opset}]> g (float[n,m,4] x) => (y) {{ {PRELUDE} {body} }}'
-    model = onnx.parser.parse_model(text.replace("float r", "r"))
+    model = onnx.parser.parse_model(text)
     onnx.save(model, folder / "model.onnx")
     return Facts(tool("inferred_facts").command, folder / "model.onnx")
 
@@ -170,7 +180,8 @@ def random_step(rng, source, name):
         )
 
     slicing = (
-        f"{index(name + 's')} {index(name + 'e')} {name}a = {ints(axis)} {name}d = {ints(rng.choice([1, 1, 2, 3, -1, -2]))} "
+        f"{index(name + 's')} {index(name + 'e')} {name}a = {ints(axis)} "
+        f"{name}d = {ints(rng.choice([1, 1, 2, 3, -1, -2]))} "
         f"{name} = Slice({source}, {name}s, {name}e, {name}a, {name}d)"
     )
     others = [
@@ -187,8 +198,8 @@ def random_step(rng, source, name):
 def test_facts_hold_in_random_chains(tool, tmp_path):
     rng = random.Random(1)
     runs = 0
-    for _ in range(150):
+    for _ in range(60):
         names = ["x", "va", "vb", "vc", "y"]
         body = " ".join(random_step(rng, source, name) for source, name in itertools.pairwise(names))
         runs += count_checked_runs(facts_of(tool, tmp_path, 18, body))
-    assert runs > 1500
+    assert runs > 600

@@ -23,7 +23,7 @@ namespace {
 
 /// Ascending and counted from the front; nothing if one is repeated or out of range.
 std::optional<Ints> resolveReducedAxes(const Node& node, Ints axes, size_t rank) {
-  if (axes.empty() && node.intAttribute("noop_with_empty_axes", 0) == 0) {
+  if (axes.empty() && node.intAttribute("noop_with_empty_axes", 0) != 1) {
     axes.resize(rank);
     std::iota(axes.begin(), axes.end(), 0);
   }
@@ -36,7 +36,8 @@ std::optional<Ints> resolveReducedAxes(const Node& node, Ints axes, size_t rank)
   return std::ranges::adjacent_find(axes) == axes.end() ? std::optional(std::move(axes)) : std::nullopt;
 }
 
-bool keepsReducedAxes(const Node& node) { return node.intAttribute("keepdims", 1) != 0; }
+/// Runtimes read any number but 1 as false, here and in `noop_with_empty_axes`.
+bool keepsReducedAxes(const Node& node) { return node.intAttribute("keepdims", 1) == 1; }
 
 template <typename Sizes>
 Sizes sizesAfterReducing(const Sizes& sizes, const Ints& axes, bool keepsAxes) {
@@ -67,7 +68,7 @@ void inferReduce(InferContext& context) {
   } else if (context.shape(0)) {
     shape = shapeAfterUnknownAxes(context);
   } else if (intsArgument(node, "axes", 1) == Ints{} && !keepsReducedAxes(node) &&
-             node.intAttribute("noop_with_empty_axes", 0) == 0) {
+             node.intAttribute("noop_with_empty_axes", 0) != 1) {
     shape = Dims{};
   }
   context.setTensor(0, context.element(0), std::move(shape));

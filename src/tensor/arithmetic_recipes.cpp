@@ -1,5 +1,7 @@
 #include <algorithm>
 #include <array>
+#include <bit>
+#include <cstring>
 #include <functional>
 #include <memory>
 #include <optional>
@@ -73,6 +75,25 @@ class BroadcastOperand {
   std::vector<Axis> axes_;
 };
 
+/// The same bits as `storeDoubles` gives, but without branches, so that the loop is vectorized.
+void narrowToHalves(std::span<const uint8_t> floats, std::span<uint8_t> halves) {
+  constexpr int32_t kSmallestNormal = 0x38800000;
+  constexpr int32_t kRebias = 0x38000000;
+  constexpr int32_t kInfinity = 0x7F800000;
+  for (size_t index = 0; index < halves.size() / sizeof(uint16_t); ++index) {
+    int32_t bits = 0;
+    std::memcpy(&bits, &floats[index * sizeof bits], sizeof bits);
+    const int32_t magnitude = bits & 0x7FFFFFFF;
+    // The last bit of 0.5 is worth as much as that of a subnormal half, so the sum does the rounding.
+    const int32_t subnormal =
+        std::bit_cast<int32_t>(std::bit_cast<float>(magnitude) + 0.5F) - std::bit_cast<int32_t>(0.5F);
+    const int32_t normal = std::min((magnitude - kRebias + 0xFFF + ((magnitude >> 13) & 1)) >> 13, 0x7C00);
+    const int32_t number = ((bits >> 16) & 0x8000) | (magnitude < kSmallestNormal ? subnormal : normal);
+    const auto half = static_cast<uint16_t>(magnitude > kInfinity ? 0x7E00 : number);
+    std::memcpy(&halves[index * sizeof half], &half, sizeof half);
+  }
+}
+
 /// `(element - offset) * factor`, in double precision and then rounded to the result's type.
 class AffineRecipe final : public Recipe {
  public:
@@ -106,6 +127,10 @@ class AffineRecipe final : public Recipe {
 
   /// `from` and `to` may be the same bytes.
   void convert(uint64_t first, std::span<const uint8_t> from, std::span<uint8_t> to) const {
+    if (from_ == ElementType::Float32 && to_ == ElementType::Float16 && !offset_ && !factor_) {
+      narrowToHalves(from, to);
+      return;
+    }
     const size_t fromSize = itemSizeOf(from_);
     const size_t toSize = itemSizeOf(to_);
     const size_t count = to.size() / toSize;

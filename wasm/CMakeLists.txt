@@ -1,17 +1,18 @@
 # Two modules: `core` is what the package loads, and `command` is the command line, which a page never downloads.
 
-# The rest is compiled for size.
-foreach(target netlathe_kernels netlathe_tensor netlathe_io)
-  target_compile_options(${target} PRIVATE -O2)
+# The preset compiles for size alone. These loop over weights, or run many times for each node.
+target_compile_options(netlathe_kernels PRIVATE -O2)
+foreach(target netlathe_io netlathe_tensor netlathe_symbolic netlathe_ir)
+  target_compile_options(${target} PRIVATE -Os)
 endforeach()
+
 # xxHash reaches this header from inside `extern "C"`, where its templates do not compile.
 target_compile_options(netlathe_settings INTERFACE "SHELL:-include emscripten/em_asm.h")
 
 add_library(netlathe_host STATIC host.cpp)
 target_link_libraries(netlathe_host PUBLIC netlathe_api embind)
-target_compile_options(netlathe_host PUBLIC -Oz)
 target_link_options(netlathe_host INTERFACE
-  --no-entry -sMODULARIZE -sEXPORT_ES6
+  --no-entry -Wno-version-check -sMODULARIZE -sEXPORT_ES6
   # The package supplies the compiled module and all file access, so the same script also runs under Node.
   -sENVIRONMENT=web -sFILESYSTEM=0 -sINCOMING_MODULE_JS_API=instantiateWasm
   -sALLOW_MEMORY_GROWTH -sMAXIMUM_MEMORY=4GB -sSTACK_SIZE=2MB

@@ -61,6 +61,7 @@ void declareCommand(CLI::App& program, const Command& command, Invocation& invoc
   CLI::App& app = *program.add_subcommand(std::string(command.name), std::string(command.summary));
   Arguments& arguments = invocation.arguments;
   app.group("Commands")->allow_extras();
+  app.get_help_ptr()->group("Options");
   app.preparse_callback([&](size_t) { invocation.command = &command; });
   for (const Operand& operand : command.operands) {
     const auto take = [&arguments](const CLI::results_t& values) {
@@ -98,7 +99,7 @@ Invocation parseCommandLine(const Strings& words, std::span<const Command* const
   program.option_defaults()->group("Options");
   program.set_version_flag("--version", "netlathe " NETLATHE_VERSION, "Print the version");
   program.set_help_flag("-h,--help", "Print this help");
-  program.get_formatter()->column_width(32);
+  program.get_formatter()->column_width(38);
   program.get_formatter()->label("POSITIONALS", "Arguments");
   program.get_formatter()->label("REQUIRED", "");
   program.require_subcommand(1);

@@ -1,9 +1,9 @@
 #include "api/optimization.h"
 
 #include <algorithm>
-#include <chrono>
 
 #include "api/failure.h"
+#include "base/stopwatch.h"
 #include "base/text.h"
 #include "ir/traversal.h"
 #include "ir/verifier.h"
@@ -118,9 +118,9 @@ Report Optimization::report() const {
 }
 
 void Optimization::timed(const std::function<void()>& work) {
-  const auto start = std::chrono::steady_clock::now();
+  const Stopwatch watch;
   namingFile(name_, work);
-  seconds_ += std::chrono::duration<double>(std::chrono::steady_clock::now() - start).count();
+  seconds_ += watch.seconds();
 }
 
 }  // namespace netlathe

@@ -1,8 +1,8 @@
 #pragma once
 
-#include <chrono>
 #include <string_view>
 
+#include "base/stopwatch.h"
 #include "cli/host.h"
 
 namespace netlathe {
@@ -21,7 +21,7 @@ class ProgressLine {
   Host* host_;
   bool enabled_;
   bool shown_ = false;
-  std::chrono::steady_clock::time_point due_;
+  Stopwatch sinceShown_;
 };
 
 }  // namespace netlathe

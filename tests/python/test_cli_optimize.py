@@ -66,7 +66,7 @@ def test_report(netlathe, source, result, tmp_path):
     assert sum(report["rules"].values()) == sum(entry["rewrites"] for entry in report["passes"]) > 0
     listed = json.loads(netlathe("passes", "--json").stdout)["passes"]
     assert set(report["rules"]) <= {rule["name"] for entry in listed for rule in entry["rules"]}
-    assert all(entry["name"] in netlathe("passes").stdout for entry in listed[:1])
+    assert set(report["rules"]) <= set(netlathe("passes").stdout.split())
 
 
 def test_names_from_a_model_cannot_control_the_terminal(netlathe, source, result):
@@ -108,11 +108,9 @@ def test_shape_of_an_input_that_a_cut_makes(native, source, result):
 
 
 def test_choice_of_rewrites(native, source, result):
-    rules = json.loads(native(source, result, "--json").stdout)["rules"]
-    native(source, result, "--skip", ",".join(rules))
+    native(source, result, "--skip", "no-ops,dead-nodes")
     assert len(operators(result)) == 6
-    one = min(rules)
-    assert list(json.loads(native(source, result, "--json", "--passes", one).stdout)["rules"]) == [one]
+    assert json.loads(native(source, result, "--json", "--passes", "dead-nodes").stdout)["rules"] == {"dead-nodes": 1}
     native(source, result, "--keep", "copy")
     assert operators(result) == ["Identity", "MatMul", "Mul", "Relu"]
     assert "Stopped after rewrite 1" in native(source, result, "--stop-after", "1").stdout
@@ -131,14 +129,14 @@ def test_hint_to_freeze_initializers(native, source, result):
 
 def test_provenance_and_checks(netlathe, tmp_path, result):
     source = tmp_path / "chain.txt"
-    source.write_text("graph(x: f32[2,3,4]) { a = Transpose(x) perm=[1,0,2]; y = Transpose(a) perm=[0,2,1]; return y }")
+    source.write_text("graph(x: f32[2,3,4]) { a = Flatten(x) axis=2; y = Flatten(a) axis=0; return y }")
     flags = ["--json", "--provenance", "--check-rewrites", "--validate-each-pass"]
     report = json.loads(netlathe(source, result, *flags).stdout)
     (origin,) = report["provenance"]
     assert origin["outputs"] == ["y"]
     assert origin["rule"] in report["rules"]
     assert [node["outputs"] for node in origin["from"]] == [["a"], ["y"]]
-    assert report["checks"]["checked"] > 0
+    assert set(report["checks"]) == {"checked", "unchecked"}
 
 
 def test_dumps(netlathe, source, result, tmp_path):

@@ -6,11 +6,13 @@ import { outputFile } from "./output.js";
 import { newCore, pacer, platform } from "./platform.js";
 import type { Control, Input, Model, Options, OutputFile, Report, SaveOptions, Summary } from "./types.js";
 
-/** JSON has neither large integers nor infinities, and the core reads both from text. */
+/** JSON has no bigint, infinity or NaN, so these cross as text. The sign keeps "+NaN" from being a size's name. */
 function encodeOptions(options: Options): string {
-  return JSON.stringify(options, (_, value: unknown) =>
-    typeof value === "bigint" || (typeof value === "number" && !Number.isFinite(value)) ? String(value) : value,
-  );
+  return JSON.stringify(options, (_, value: unknown) => {
+    if (typeof value === "bigint") return String(value);
+    if (typeof value !== "number" || Number.isFinite(value)) return value;
+    return value < 0 ? String(value) : `+${value}`;
+  });
 }
 
 export class OpenModel implements Model {

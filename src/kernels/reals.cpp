@@ -129,8 +129,11 @@ Reals meanSquareTo(const Reals& x, const Ints& kept) {
 
 Reals logSoftmax(Reals x, const Ints& kept) {
   x -= foldedTo(x, kept, -math::kInfinity, [](double a, double b) { return std::max(a, b); });
-  Reals totals = foldedTo(x, kept, 0, [](double sum, double value) { return sum + math::exp(value); });
-  for (double& total : totals.values) total = math::log(total);
+  // One maximum's term of 1 stays out of the sum, where it would swamp the small ones.
+  Reals totals =
+      foldedTo(x, kept, 0, [](double sum, double value) { return value == 0 ? sum : sum + math::exp(value); });
+  totals += foldedTo(x, kept, -1, [](double ties, double value) { return value == 0 ? ties + 1 : ties; });
+  for (double& total : totals.values) total = math::log1p(total);
   x -= totals;
   return x;
 }

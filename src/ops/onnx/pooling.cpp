@@ -73,7 +73,11 @@ void evaluateMaxPool(EvalContext& context) {
 void evaluateAveragePool(EvalContext& context) {
   const Reals x = pooledOperand(context);
   auto [window, y] = prepareWindowed(context, x, {}, x.dims[1]);
-  poolAverages(x, window, context.node().intAttribute("count_include_pad", 0) != 0, y);
+  const bool countsPadding = context.node().intAttribute("count_include_pad", 0) != 0;
+  if (countsPadding && context.node().intAttribute("ceil_mode", 0) != 0 && !context.node().attribute("pads")) {
+    decline("runtimes disagree on whether what ceil_mode adds counts as padding");
+  }
+  poolAverages(x, window, countsPadding, y);
   // A window that lies wholly in the padding has no average.
   declineUnlessFinite(y);
   setRealOutput(context, 0, y);

@@ -40,24 +40,31 @@ def in_standard_domain(answered):
     return [(case, answer) for case, answer in answered if all(not o.domain for o in case.model.opset_import)]
 
 
-def matches_its_own_steps(case, answer):
-    """An expanded case carries the outputs of the operator that it spells out, which rounds in other places.
-    So it may instead match what onnx's reference evaluator or ONNX Runtime gets from the steps as written."""
+def second_opinions(case):
+    """Other right outputs, for a case whose own carry rounding that a kernel need not share."""
     feeds = {info.name: value for info, value in zip(case.model.graph.input, case.inputs, strict=True)}
-    with np.errstate(all="ignore"):
-        judged = [ReferenceEvaluator(case.model).run(None, feeds), run_in_runtime(case.model, feeds)]
-    return any(
-        outputs and not evaluation_faults([(replace(case, outputs=as_value(outputs)), answer)]) for outputs in judged
+    reference = ReferenceEvaluator(case.model)
+    if "_expanded" in case.name:
+        # It has the outputs of the operator that it spells out, which rounds in other places than these steps.
+        yield reference.run(None, feeds)
+        yield run_in_runtime(case.model, feeds)
+    else:
+        # Single precision leaves noise where the exact result is zero.
+        widened = {name: x.astype(float) if getattr(x, "dtype", None) == np.float32 else x for name, x in feeds.items()}
+        yield [y.astype(given.dtype) for y, given in zip(reference.run(None, widened), case.outputs, strict=True)]
+
+
+def is_wrong(case, answer):
+    return evaluation_faults([(case, answer)]) and all(
+        evaluation_faults([(replace(case, outputs=as_value(outputs)), answer)])
+        for outputs in second_opinions(case)
+        if outputs
     )
 
 
 def test_no_value_is_wrong(answered):
-    doubtful = [pair for pair in answered if evaluation_faults([pair])]
-    faults = evaluation_faults(
-        (case, answer)
-        for case, answer in doubtful
-        if not ("_expanded" in case.name and matches_its_own_steps(case, answer))
-    )
+    with np.errstate(all="ignore"):
+        faults = evaluation_faults(pair for pair in answered if is_wrong(*pair))
     assert not faults, "\n".join(faults)
 
 
@@ -92,4 +99,4 @@ def test_most_shapes_are_inferred(answered):
     cases = in_standard_domain(answered)
     lacking = [case.name for case, answer in cases if not all(map(is_complete, answer["inferred"]["constant inputs"]))]
     print(f"{len(lacking)} of {len(cases)} lack a size:", *lacking)
-    assert CHOSEN or len(lacking) <= 0.1 * len(cases)
+    assert CHOSEN or len(lacking) <= 0.05 * len(cases)

@@ -57,7 +57,7 @@ def assert_same(actual, expected):
         np.testing.assert_array_equal(actual, expected, strict=True)
 
 
-@pytest.mark.parametrize("text", read_cases())
+@pytest.mark.parametrize("text", list(read_cases()))
 def test_the_runtime_agrees(native, tmp_path, text):
     source, before, after = tmp_path / "case.txt", tmp_path / "before.onnx", tmp_path / "after.onnx"
     source.write_text(text)

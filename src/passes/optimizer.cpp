@@ -23,7 +23,14 @@ PassCatalogue makeCatalogue() {
           &kDeadCodePass,
       },
       {
+          // These wait for the first stage, whose fusions need the scales and reshapes where the exporter put them.
+          &kScaleMotionPass,
+          &kScaleChainsPass,
+          &kReshapeMotionPass,
+      },
+      {
           &kUniformConstantsPass,
+          &kRebuildSizesPass,
       },
   }});
   catalogue.pipelines.push_back({"clean-up", "Removes what does nothing, and changes nothing else", {

@@ -17,6 +17,10 @@ extern const Pass kEmptyTensorsPass;
 extern const Pass kShapeValuesPass;
 extern const Pass kReshapesPass;
 extern const Pass kWeightFoldsPass;
+extern const Pass kScaleChainsPass;
+extern const Pass kScaleMotionPass;
+extern const Pass kReshapeMotionPass;
+extern const Pass kRebuildSizesPass;
 extern const Pass kPadFoldsPass;
 extern const Pass kUniformConstantsPass;
 

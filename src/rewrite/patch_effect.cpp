@@ -32,10 +32,12 @@ class UseLedger {
 PatchEffect effectOf(const Patch& patch) {
   PatchEffect effect;
   UseLedger ledger;
+  std::unordered_map<const Value*, Value*> successors;
   for (const auto& [from, to] : patch.replacements()) {
     const auto moved = static_cast<int64_t>(from->uses().size());
     ledger.change(to, moved);
     ledger.change(from, -moved);
+    successors.emplace(from, to);
   }
   for (size_t index = patch.drafts().size(); index-- > 0;) {
     Node* draft = patch.drafts()[index];
@@ -58,16 +60,18 @@ PatchEffect effectOf(const Patch& patch) {
   while (!unused.empty()) {
     Value* value = unused.back();
     unused.pop_back();
-    if (value->kind() == ValueKind::Constant) {
+    if (value->kind() == ValueKind::Constant && !patch.isNew(value)) {
       effect.removedConstants.push_back(value);
       effect.removedBytes += value->tensor->byteSize();
     }
     Node* producer = value->producer();
-    if (!producer || gone.contains(producer) || !ledger.isUnused(*producer)) continue;
+    if (!producer || !producer->isAlive() || gone.contains(producer) || !ledger.isUnused(*producer)) continue;
     if (producer != patch.superseded() && !isErasable(*producer)) continue;
     gone.insert(producer);
     effect.removed.push_back(producer);
     for (Value* operand : producer->inputs()) {
+      // By then this use has moved to the operand's replacement.
+      if (const auto successor = successors.find(operand); successor != successors.end()) operand = successor->second;
       if (operand && ledger.change(operand, -1) == 0) unused.push_back(operand);
     }
   }

@@ -85,7 +85,34 @@ bool productsFit(const Tensor& weight, const std::vector<double>& factors) {
   return peak == 0 || (peak >= range.smallest && peak <= range.largest);
 }
 
+/// Whether `op` produces `value`, or a value that up to `depth` nodes of plain arithmetic make it from.
+bool followsClosely(const Value* value, std::string_view op, int depth) {
+  const Node* node = value->producer();
+  if (!node || node->is(op)) return node != nullptr;
+  const bool isPlain = node->is("Mul") || node->is("Div") || node->is("Add") || node->is("Cast");
+  return depth > 0 && isPlain && std::ranges::any_of(node->inputs(), [&](const Value* operand) {
+           return followsClosely(operand, op, depth - 1);
+         });
+}
+
+/// The gain or bias of a spelled-out normalization, or the half of a Gelu.
+bool endsFusedPattern(const Node& node, const Affine& affine) {
+  if (node.is("BatchNormalization")) return false;
+  if (affine.axis == -1) return followsClosely(affine.input, "Sqrt", 3);
+  return affine.scale == std::vector{0.5} &&
+         (followsClosely(affine.input, "Erf", 2) || followsClosely(affine.input, "Tanh", 2));
+}
+
 }  // namespace
+
+bool Affine::dwarfsInput() const {
+  constexpr double kLargestRatio = 1024;
+  for (size_t channel = 0; channel < std::max(scale.size(), shift.size()); ++channel) {
+    if (std::abs(shiftAt(channel)) > kLargestRatio * std::max(std::abs(scaleAt(channel)), 1 / kLargestRatio))
+      return true;
+  }
+  return false;
+}
 
 bool Affine::scales() const {
   return std::ranges::any_of(scale, [](double factor) { return factor != 1; });
@@ -100,11 +127,58 @@ bool Affine::actsOnChannels(int64_t channelAxis, int64_t channels) const {
 }
 
 std::optional<Affine> matchAffine(const Node& node) {
-  if (!node.output() || !isCommonFloat(node.output()->element())) return std::nullopt;
-  std::optional<Affine> affine;
-  if (node.is("BatchNormalization")) affine = matchBatchNorm(node);
-  if (node.is("Mul") || node.is("Div") || node.is("Add") || node.is("Sub")) affine = matchArithmetic(node);
+  if (!mayBeAffine(node) || !isCommonFloat(node.output()->element())) return std::nullopt;
+  const auto affine = node.is("BatchNormalization") ? matchBatchNorm(node) : matchArithmetic(node);
   return affine && allFinite(affine->scale) && allFinite(affine->shift) ? affine : std::nullopt;
+}
+
+bool mayBeAffine(const Node& node) {
+  if (node.is("BatchNormalization")) return true;
+  const bool isArithmetic = node.is("Mul") || node.is("Div") || node.is("Add") || node.is("Sub");
+  return isArithmetic && (node.input(0)->constant() || node.input(1)->constant());
+}
+
+std::optional<Affine> soleAffineBefore(const Value* value) {
+  const Node* node = value->producer() ? soleProducer(value, value->producer()->op().type) : nullptr;
+  auto affine = node ? matchAffine(*node) : std::nullopt;
+  return affine && !endsFusedPattern(*node, *affine) ? affine : std::nullopt;
+}
+
+Value* buildAffine(Patch& patch, const Affine& affine) {
+  Value* result = affine.input;
+  const auto apply = [&](std::string_view op, const std::vector<double>& numbers) {
+    const bool varies = numbers.size() > 1;
+    Ints dims(varies ? static_cast<size_t>(-affine.axis.value_or(-1)) : 0, 1);
+    if (varies) dims[0] = static_cast<int64_t>(numbers.size());
+    Value* constant = floatConstant(patch, affine.input->element(), dims, numbers);
+    result = result && constant ? patch.op(op, {result, constant}) : nullptr;
+  };
+  if (affine.scales()) apply("Mul", affine.scale);
+  if (affine.shifts()) apply("Add", affine.shift);
+  return result;
+}
+
+bool holdsFactors(ElementType type, const std::vector<double>& factors) {
+  return std::ranges::all_of(factors, [range = normalRangeOf(type)](double factor) {
+    return factor == 0 || (std::abs(factor) >= range.smallest && std::abs(factor) <= range.largest);
+  });
+}
+
+bool isHarmlessFactor(ElementType type, double factor) {
+  const NormalRange range = type == ElementType::Float16 ? NormalRange{0x1p-4, 1} : NormalRange{0x1p-20, 0x1p20};
+  return std::abs(factor) >= range.smallest && std::abs(factor) <= range.largest;
+}
+
+std::optional<std::vector<double>> biasOf(const Node& layer, int64_t channels) {
+  const Value* operand = layer.input(2);
+  auto bias = operand ? smallFloats(operand) : std::vector{0.0};
+  if (!bias) return std::nullopt;
+  const auto count = static_cast<size_t>(channels);
+  if (bias->size() != 1 && (bias->size() != count || operand->constant()->dims.back() != channels)) return std::nullopt;
+  bias->resize(count, (*bias)[0]);
+  const double beta = operand ? layer.floatAttribute("beta", 1) : 1;
+  for (double& term : *bias) term *= beta;
+  return bias;
 }
 
 Value* scaledWeight(Patch& patch, const Value& weight, const Ints& view, const std::vector<double>& factors,

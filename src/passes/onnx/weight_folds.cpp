@@ -57,23 +57,12 @@ std::optional<OutputChannels> outputChannelsOf(const Node& layer) {
 }
 
 Value* foldedBias(Patch& patch, const Node& layer, const Affine& affine, const OutputChannels& channels) {
-  const auto count = static_cast<size_t>(channels.count);
-  const Value* old = layer.input(2);
-  std::vector<double> bias{0};
-  if (old) {
-    const auto numbers = smallFloats(old);
-    if (!numbers ||
-        (numbers->size() != 1 && (numbers->size() != count || old->constant()->dims.back() != channels.count))) {
-      return nullptr;
-    }
-    bias = *numbers;
+  auto bias = biasOf(layer, channels.count);
+  if (!bias) return nullptr;
+  for (size_t channel = 0; channel < bias->size(); ++channel) {
+    (*bias)[channel] = ((*bias)[channel] * affine.scaleAt(channel)) + affine.shiftAt(channel);
   }
-  bias.resize(count, bias[0]);
-  const double beta = layer.floatAttribute("beta", 1);
-  for (size_t channel = 0; channel < count; ++channel) {
-    bias[channel] = (bias[channel] * beta * affine.scaleAt(channel)) + affine.shiftAt(channel);
-  }
-  return floatConstant(patch, layer.input(1)->element(), {channels.count}, bias, old);
+  return floatConstant(patch, layer.input(1)->element(), {channels.count}, *bias, layer.input(2));
 }
 
 bool foldIntoLayer(const Node& node, Patch& patch) {
@@ -83,7 +72,8 @@ bool foldIntoLayer(const Node& node, Patch& patch) {
   const auto channels = outputChannelsOf(layer);
   const auto affine = channels ? matchAffine(node) : std::nullopt;
   if (!affine || affine->input != operand || !affine->actsOnChannels(channels->axis, channels->count)) return false;
-  if (affine->shifts() && !channels->hasBias) return false;
+  if (affine->shifts() && (!channels->hasBias || (!node.is("BatchNormalization") && affine->dwarfsInput())))
+    return false;
 
   Values operands = layer.inputList();
   if (affine->scales()) {

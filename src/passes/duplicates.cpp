@@ -1,9 +1,9 @@
 #include <algorithm>
 #include <array>
-#include <functional>
 #include <unordered_map>
 
 #include "base/hash.h"
+#include "ir/equality.h"
 #include "passes/passes.h"
 #include "rewrite/effects.h"
 #include "rewrite/patch.h"
@@ -23,19 +23,16 @@ class KnownConstants {
     Value*& bySample = bySample_[fingerprint(*constant->tensor)];
     if (!isRelated(bySample, constant)) bySample = constant;
     if (bySample == constant) return nullptr;
-    if (isEqual(bySample, constant)) return bySample;
+    if (isSameValue(bySample, constant)) return bySample;
     Value*& byContent = byContent_[contentHash(*constant->tensor)];
     if (!isRelated(byContent, constant)) byContent = constant;
-    return byContent != constant && isEqual(byContent, constant) ? byContent : nullptr;
+    return byContent != constant && isSameValue(byContent, constant) ? byContent : nullptr;
   }
 
  private:
   static bool isRelated(const Value* known, const Value* constant) {
     return known && known->isAlive() &&
            (constant->graph()->isWithin(known->graph()) || known->graph()->isWithin(constant->graph()));
-  }
-  static bool isEqual(const Value* a, const Value* b) {
-    return sameQuantization(a->type, b->type) && sameTensor(*a->tensor, *b->tensor);
   }
 
   std::vector<bool> met_;
@@ -65,20 +62,6 @@ bool isKnownReshape(const Node& node) {
 
 bool mayCommute(const Node& node) { return node.has(kCommutative) && node.inputs().size() == 2; }
 
-uint64_t hashOfAttribute(const Attribute& attribute) {
-  uint64_t hash = std::hash<std::string>{}(attribute.name);
-  if (const auto* number = attribute.as<int64_t>()) return combineHash(hash, static_cast<uint64_t>(*number));
-  if (const auto* number = attribute.as<float>()) return combineHash(hash, std::hash<float>{}(*number));
-  if (const auto* text = attribute.as<std::string>()) return combineHash(hash, std::hash<std::string>{}(*text));
-  if (const auto* tensor = attribute.as<TensorRef>(); tensor && (*tensor)->isLoadable()) {
-    return combineHash(hash, fingerprint(**tensor));
-  }
-  if (const auto* numbers = attribute.as<Ints>()) {
-    for (const int64_t number : *numbers) hash = combineHash(hash, static_cast<uint64_t>(number));
-  }
-  return hash;
-}
-
 uint64_t hashOfComputation(const Node& node) {
   if (isKnownReshape(node)) {
     uint64_t hash = combineHash(0, node.input(0)->number());
@@ -90,10 +73,7 @@ uint64_t hashOfComputation(const Node& node) {
     const uint64_t part = operand ? operand->number() + 1 : 0;
     operands = mayCommute(node) ? operands + combineHash(0, part) : combineHash(operands, part);
   }
-  uint64_t attributes = 0;
-  for (const Attribute& attribute : node.attributes) attributes += hashOfAttribute(attribute);
-  return combineHash(combineHash(operands, attributes),
-                     std::hash<std::string>{}(node.op().type) + node.outputs().size());
+  return combineHash(operands, hashOfOperation(node));
 }
 
 bool sameOperands(const Node& a, const Node& b) {
@@ -101,19 +81,11 @@ bool sameOperands(const Node& a, const Node& b) {
          (mayCommute(a) && mayCommute(b) && a.input(0) == b.input(1) && a.input(1) == b.input(0));
 }
 
-bool sameAttributes(const Node& a, const Node& b) {
-  return a.attributes.size() == b.attributes.size() && std::ranges::all_of(a.attributes, [&](const Attribute& own) {
-           const Attribute* other = b.attribute(own.name);
-           return other && sameAttributeValue(own.value, other->value);
-         });
-}
-
 bool sameComputation(const Node& a, const Node& b) {
   if (isKnownReshape(a) && isKnownReshape(b)) {
     return a.input(0) == b.input(0) && sameShape(a.output()->type, b.output()->type);
   }
-  return a.op().definition == b.op().definition && a.version() == b.version() &&
-         a.outputs().size() == b.outputs().size() && sameOperands(a, b) && sameAttributes(a, b);
+  return sameOperands(a, b) && sameOperation(a, b);
 }
 
 struct KnownComputations {

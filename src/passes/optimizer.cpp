@@ -15,6 +15,10 @@ PassCatalogue makeCatalogue() {
           &kFoldConstantsPass,
           &kNoOpsPass,
           &kDuplicatesPass,
+          &kFunctionsPass,
+          &kBranchesPass,
+          &kLoopsPass,
+          &kSequencesPass,
           &kEmptyTensorsPass,
           &kShapeValuesPass,
           &kReshapesPass,
@@ -23,6 +27,7 @@ PassCatalogue makeCatalogue() {
           &kDeadCodePass,
       },
       {
+          &kFailingBranchesPass,
           // These wait for the first stage, whose fusions need the scales and reshapes where the exporter put them.
           &kScaleMotionPass,
           &kScaleChainsPass,

@@ -14,6 +14,11 @@ extern const Pass kFoldConstantsPass;
 // For ONNX.
 extern const Pass kNoOpsPass;
 extern const Pass kEmptyTensorsPass;
+extern const Pass kFunctionsPass;
+extern const Pass kBranchesPass;
+extern const Pass kFailingBranchesPass;
+extern const Pass kLoopsPass;
+extern const Pass kSequencesPass;
 extern const Pass kShapeValuesPass;
 extern const Pass kReshapesPass;
 extern const Pass kWeightFoldsPass;

@@ -136,6 +136,11 @@ void Rewriter::apply(Patch& patch, const PatchEffect& effect) {
 void Rewriter::discard(Patch& patch) {
   std::for_each(patch.adopted_.rbegin(), patch.adopted_.rend(), [this](Node* node) { model_.erase(node); });
   for (Value* constant : patch.constants_) model_.erase(constant);
+  // The constants that were copied along with adopted nodes.
+  for (uint32_t number = patch.firstValue_; patch.superseded_ && number < model_.valueLimit(); ++number) {
+    Value* value = model_.value(ValueId{number});
+    if (value->kind() == ValueKind::Constant && value->isAlive()) model_.erase(value);
+  }
 }
 
 void Rewriter::record(const Rule& rule, const Nodes& removed, const Nodes& added) {

@@ -4,8 +4,12 @@ import { type Source, unwrap } from "./host.js";
 import { platform } from "./platform.js";
 import type { Input } from "./types.js";
 
+interface BlobReader {
+  readAsArrayBuffer(blob: Blob): ArrayBuffer;
+}
+
 /** Only a worker has it. */
-declare const FileReaderSync: (new () => { readAsArrayBuffer(blob: Blob): ArrayBuffer }) | undefined;
+declare const FileReaderSync: (new () => BlobReader) | undefined;
 
 const unnamed = "model";
 /** The likeliest first, as a model's folder also holds a config.json and a vocab.txt. */
@@ -19,6 +23,18 @@ function nameOf(blob: Partial<File>): string {
   return blob.webkitRelativePath || blob.name || unnamed;
 }
 
+/** Reads from parts of one size. */
+function partReader(partSize: number, part: (index: number) => Uint8Array): Source["read"] {
+  return (offset, out) => {
+    for (let done = 0; done < out.length;) {
+      const start = (offset + done) % partSize;
+      const piece = part(Math.floor((offset + done) / partSize)).subarray(start, start + out.length - done);
+      out.set(piece, done);
+      done += piece.length;
+    }
+  };
+}
+
 /** Where nothing can read a Blob without waiting, all of it is loaded first, in parts: an ArrayBuffer has a limit. */
 async function loadBlob(blob: Blob, signal?: AbortSignal): Promise<Source["read"]> {
   const partSize = 2 ** 26;
@@ -27,21 +43,28 @@ async function loadBlob(blob: Blob, signal?: AbortSignal): Promise<Source["read"
     signal?.throwIfAborted();
     parts.push(new Uint8Array(await blob.slice(start, start + partSize).arrayBuffer()));
   }
-  return (offset, out) => {
-    for (let done = 0; done < out.length;) {
-      const start = (offset + done) % partSize;
-      const piece = parts[Math.floor((offset + done) / partSize)].subarray(start, start + out.length - done);
-      out.set(piece, done);
-      done += piece.length;
-    }
-  };
+  return partReader(partSize, (index) => parts[index]);
+}
+
+/** A read takes a millisecond or more whatever its size, so short reads share cached pages. */
+function blobReader(blob: Blob, reader: BlobReader): Source["read"] {
+  const pageSize = 2 ** 17;
+  const mostPages = 512;
+  const pages = new Map<number, Uint8Array>();
+  const load = (start: number, size: number) =>
+    new Uint8Array(reader.readAsArrayBuffer(blob.slice(start, start + size)));
+  const readPages = partReader(pageSize, (index) => {
+    const page = pages.get(index) ?? load(index * pageSize, pageSize);
+    if (pages.size === mostPages) pages.clear();
+    pages.set(index, page);
+    return page;
+  });
+  return (offset, out) => (out.length > pageSize ? out.set(load(offset, out.length)) : readPages(offset, out));
 }
 
 async function blobSource(blob: Blob, signal?: AbortSignal): Promise<Source> {
-  const reader = typeof FileReaderSync === "undefined" ? undefined : new FileReaderSync();
-  const read: Source["read"] = reader
-    ? (offset, out) => out.set(new Uint8Array(reader.readAsArrayBuffer(blob.slice(offset, offset + out.length))))
-    : await loadBlob(blob, signal);
+  const read =
+    typeof FileReaderSync === "undefined" ? await loadBlob(blob, signal) : blobReader(blob, new FileReaderSync());
   return { name: nameOf(blob), size: blob.size, blob, read };
 }
 

@@ -73,7 +73,7 @@ def parameters(formals: Iterable[OpSchema.FormalParameter], groups: dict[str, in
 
 def attributes(schema: OpSchema) -> list[str]:
     return [
-        braced([f'"{name}"', attribute.type.value, str(attribute.required).lower()])
+        braced([f'"{name}"', int(attribute.type), str(attribute.required).lower()])  # type: ignore[call-overload]
         for name, attribute in sorted(schema.attributes.items())
     ]
 

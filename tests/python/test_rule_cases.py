@@ -30,7 +30,9 @@ def feeds_for(model, sizes):
             continue
         tensor = value.type.tensor_type
         shape = [
-            dim.dim_value if dim.HasField("dim_value") else named.setdefault(dim.dim_param, sizes[len(named) % len(sizes)])
+            dim.dim_value
+            if dim.HasField("dim_value")
+            else named.setdefault(dim.dim_param, sizes[len(named) % len(sizes)])
             for dim in tensor.shape.dim
         ]
         dtype = np.dtype(onnx.helper.tensor_dtype_to_np_dtype(tensor.elem_type))

@@ -22,12 +22,12 @@ struct SchemaField {
 };
 
 inline SchemaField schemaField(const flatbuffers::TypeTable& table, std::string_view name) {
-  for (flatbuffers::voffset_t index = 0; index < table.num_elems; ++index) {
+  for (size_t index = 0; index < table.num_elems; ++index) {
     std::string_view candidate = table.names[index];
     if (candidate.ends_with('_')) candidate.remove_suffix(1);  // flatc marks the keywords of C++ so.
     if (candidate != name) continue;
     const flatbuffers::TypeCode code = table.type_codes[index];
-    return {.slot = flatbuffers::FieldIndexToOffset(index),
+    return {.slot = flatbuffers::FieldIndexToOffset(static_cast<flatbuffers::voffset_t>(index)),
             .table = code.sequence_ref < 0 ? nullptr : table.type_refs[code.sequence_ref](),
             .isList = code.is_repeating != 0};
   }

@@ -76,7 +76,7 @@ def test_the_runtime_agrees(native, tmp_path, text):
         feeds = feeds_for(model, sizes)
         try:
             expected = original.run(None, feeds)
-        except Exception:  # noqa: S112 - the original refuses these sizes, and the runtime's errors share no base.
+        except Exception:
             continue
         assert_same(optimized.run(None, feeds), expected)
         compared += 1

@@ -239,7 +239,7 @@ void evaluateSoftmax(EvalContext& context) {
   const Ints rows = softmaxRows(context.node(), x);
   checkedRowMaxima(x, rows);
   const bool takesLog = context.node().op().type == "LogSoftmax";
-  setRealOutput(context, 0, takesLog ? logSoftmax(std::move(x), rows) : softmax(x, rows));
+  setRealOutput(context, 0, takesLog ? logSoftmax(x, rows) : softmax(std::move(x), rows));
 }
 
 void evaluateHardmax(EvalContext& context) {

@@ -235,11 +235,11 @@ Reals checkedRowMaxima(const Reals& x, const Ints& rows) {
 }
 
 void evaluateSoftmax(EvalContext& context) {
-  Reals x = realOperand(context, 0);
+  const Reals x = realOperand(context, 0);
   const Ints rows = softmaxRows(context.node(), x);
   checkedRowMaxima(x, rows);
   const bool takesLog = context.node().op().type == "LogSoftmax";
-  setRealOutput(context, 0, takesLog ? logSoftmax(x, rows) : softmax(std::move(x), rows));
+  setRealOutput(context, 0, takesLog ? logSoftmax(x, rows) : softmax(x, rows));
 }
 
 void evaluateHardmax(EvalContext& context) {

@@ -22,6 +22,9 @@ PassCatalogue makeCatalogue() {
           &kEmptyTensorsPass,
           &kShapeValuesPass,
           &kReshapesPass,
+          &kTransposesPass,
+          &kSlicesPass,
+          &kConcatsPass,
           &kWeightFoldsPass,
           &kPadFoldsPass,
           &kDeadCodePass,
@@ -32,6 +35,12 @@ PassCatalogue makeCatalogue() {
           &kScaleMotionPass,
           &kScaleChainsPass,
           &kReshapeMotionPass,
+      },
+      {
+          &kTransposeMotionPass,
+      },
+      {
+          &kSplitsPass,
       },
       {
           &kUniformConstantsPass,

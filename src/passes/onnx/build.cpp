@@ -103,6 +103,11 @@ Value* padLike(Patch& patch, const Node& original, Value* x, const Ints& amounts
   return patch.rebuild(original, {x, patch.ints(amounts), original.input(2)})->output();
 }
 
+Value* gatherLike(Patch& patch, const Node& original, Value* x, const Ints& indices) {
+  Value* constant = patch.constant(Array::fromInts(ElementType::Int64, original.input(1)->tensor->dims, indices));
+  return patch.rebuild(original, {x, constant})->output();
+}
+
 Value* slice(Patch& patch, Value* x, std::span<const ConstantSlice> slices) {
   if (!x || slices.empty()) return x;
   const auto column = [slices](int64_t ConstantSlice::* field) {

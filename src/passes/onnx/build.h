@@ -21,6 +21,8 @@ Node* split(Patch& patch, Value* x, int64_t axis, const Ints& sizes);
 Value* reduce(Patch& patch, std::string_view type, Value* x, const Ints& axes, bool keepDims);
 /// The same kind of Pad as `original`, with its mode and fill, over all axes of `x`.
 Value* padLike(Patch& patch, const Node& original, Value* x, const Ints& amounts);
+/// The same Gather as `original`, whose indices are a constant, of `x` and with as many other indices.
+Value* gatherLike(Patch& patch, const Node& original, Value* x, const Ints& indices);
 
 struct ConstantSlice {
   int64_t axis;

@@ -8,6 +8,9 @@
 
 namespace netlathe {
 
+/// Finding where one tap falls costs about as much as this many multiply-adds, however small the tensor is.
+inline constexpr int64_t kStepsPerTap = 1024;
+
 /// Each list has an entry for each spatial axis.
 struct Window {
   Ints kernel;

@@ -109,6 +109,9 @@ Reals attentionBias(EvalContext& context, const Ints& dims) {
   const Reals lengths = realOperandOfShape(context, 6, {dims[0]}, static_cast<double>(dims[3]));
   const int64_t past = context.datum(4) ? context.input(4).dims()[2] : 0;
   const bool isCausal = node.intAttribute("is_causal", 0) != 0;
+  if (isCausal && context.datum(4) && dims[2] == 1 && dims[3] > past + 1) {
+    decline("runtimes disagree on which of several new keys a single query sees");
+  }
   const int64_t left = node.intAttribute("left_window_size", -1);
   const int64_t right = isCausal ? 0 : node.intAttribute("right_window_size", -1);
   for (StrideWalker walk(dims, {}); !walk.done(); walk.next()) {

@@ -208,7 +208,7 @@ void evaluateLrn(EvalContext& context) {
   Reals x = channelledOperand(context);
   const int64_t size = node.intAttribute("size", 0);
   if (size < 1 || x.count() == 0) decline("the window is empty");
-  spendOnLoops(context, {x.count(), size});
+  spendOnLoops(context, {x.count() + kStepsPerTap, size});
   // The channels become a spatial axis, along which a window sums the squares.
   Reals squares = reshaped(x, {x.dims[0], 1, x.dims[1], x.countFrom(2)});
   for (double& value : squares.values) value *= value;

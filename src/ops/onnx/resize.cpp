@@ -61,6 +61,8 @@ bool keepsAspectRatio(const Node& node) {
 
 /// The one scale that fits all axes within `sizes`, or around them.
 std::optional<float> aspectScale(const Node& node, const Dims& dims, const ResizedAxes& axes, const Dims& sizes) {
+  // ONNX Runtime gives other sizes than the specification when an axis counts from the end.
+  if (std::ranges::any_of(node.intsAttribute("axes"), [](int64_t axis) { return axis < 0; })) return std::nullopt;
   const bool staysWithin = node.stringAttribute("keep_aspect_ratio_policy", "") == "not_larger";
   std::optional<float> scale;
   for (size_t index = 0; index < axes.size(); ++index) {
@@ -179,8 +181,9 @@ Taps resizeTaps(const Node& node, const AxisResize& axis, int64_t position) {
     if (node.intAttribute("exclude_outside", 0) != 0) applyBorder(taps, axis.from, Border::Zeros);
     normalizeTaps(taps);
   } else {
-    const double nearest = nearestCoordinate(node, axis, coordinate);
-    if (nearest != nearestCoordinate(node, axis, rough)) decline("a position lies between two elements");
+    const double doubt = coordinate == rough ? 0 : 0x1p-20 * (std::abs(coordinate) + 1);
+    const double nearest = nearestCoordinate(node, axis, coordinate - doubt);
+    if (nearest != nearestCoordinate(node, axis, coordinate + doubt)) decline("a position lies between two elements");
     taps = singleTap(nearest);
   }
   applyBorder(taps, axis.from, Border::Repeat);

@@ -118,10 +118,10 @@ void evaluateDft(EvalContext& context) {
   Reals y = realResult(context, resultSizes(plan->result));
   const int64_t length = plan->length.number();
   if (plan->restoresReal) {
+    if (oneSidedBins(length) != x.dims[plan->axis]) decline("runtimes disagree on cutting or padding half a spectrum");
     // Each frequency between the lowest and the highest also stands for its mirror image.
     for (StrideWalker walk(x.dims, {}); !walk.done(); walk.next()) {
       const int64_t twice = 2 * walk.position()[plan->axis];
-      if (twice > length) x[walk.index()] = 0;
       if (twice > 0 && twice < length) x[walk.index()] *= 2;
     }
   }

@@ -210,8 +210,10 @@ WindowedResult prepareWindowed(EvalContext& context, const Reals& x, const Ints&
     if (!fits || sizes[axis] == 0 || dims.back() == 0) decline("the window does not fit in the operand");
   }
   WindowedResult result{std::move(*window), realResult(context, resultSizes(dims))};
+  const int64_t taps = checkedCount(stated).value_or(-1);
+  spendOnLoops(context, {taps, kStepsPerTap});
   const Reals& visited = rule->kind == WindowKind::Transposed ? x : result.y;
-  spendOnLoops(context, {visited.dims[0], visited.dims[1], visited.countFrom(2), checkedCount(stated).value_or(-1)});
+  spendOnLoops(context, {visited.dims[0], visited.dims[1], visited.countFrom(2), taps});
   return result;
 }
 

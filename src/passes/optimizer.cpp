@@ -19,6 +19,7 @@ PassCatalogue makeCatalogue() {
           &kBranchesPass,
           &kLoopsPass,
           &kSequencesPass,
+          &kSelectionsPass,
           &kEmptyTensorsPass,
           &kShapeValuesPass,
           &kReshapesPass,
@@ -52,6 +53,7 @@ PassCatalogue makeCatalogue() {
   }});
   // Passes that are in no pipeline.
   const std::vector<const Pass*> onRequest{
+      &kOutlinePass,
   };
   // clang-format on
   for (const auto& stage : catalogue.pipelines[0].stages) {

@@ -19,6 +19,8 @@ extern const Pass kBranchesPass;
 extern const Pass kFailingBranchesPass;
 extern const Pass kLoopsPass;
 extern const Pass kSequencesPass;
+extern const Pass kSelectionsPass;
+extern const Pass kOutlinePass;
 extern const Pass kShapeValuesPass;
 extern const Pass kReshapesPass;
 extern const Pass kTransposesPass;

@@ -4,6 +4,7 @@
 #include <unordered_map>
 #include <vector>
 
+#include "base/limits.h"
 #include "ir/call.h"
 #include "ir/equality.h"
 #include "ir/traversal.h"
@@ -135,6 +136,12 @@ bool keepsMeaning(Model& model, const Function& function, const Operator& op) {
   return op.signature && outside->definition == op.definition && outside->version == op.version;
 }
 
+size_t nestingOf(const Graph* graph) {
+  size_t depth = 0;
+  for (; graph->parent(); graph = graph->parent()) ++depth;
+  return depth;
+}
+
 bool inlineCall(const Node& call, Patch& patch) {
   Model& model = patch.model();
   const Function& function = *call.op().function;
@@ -142,6 +149,7 @@ bool inlineCall(const Node& call, Patch& patch) {
   if (!call.graph()->isWithin(model.mainGraph()) || !hasUsedResult(call)) return false;
   if (call.inputs().size() > body->inputs().size() || call.outputs().size() > body->outputs().size()) return false;
   if (!patch.remembered<InliningPlan>().allows(model, &function)) return false;
+  if (nestingOf(call.graph()) + nestingOf(graphsWithin(body).back()) > kMaxNesting) return false;
   const Nodes inside = nodesWithin(body);
   const auto mayMove = [&](const Node* node) {
     return keepsMeaning(model, function, node->op()) && (!refersToCaller(*node) || attributesDuringCall(*node, call));

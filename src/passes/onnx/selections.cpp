@@ -1,0 +1,104 @@
+// What exporters write for `x[mask]`, `numel` and `min` of two sizes.
+
+#include <algorithm>
+#include <array>
+#include <optional>
+
+#include "passes/onnx/build.h"
+#include "passes/onnx/match.h"
+#include "passes/passes.h"
+
+namespace netlathe {
+namespace {
+
+constexpr size_t kMaxMaskReaders = 64;
+
+/// Positions along one axis stay in their order under any Transpose or reshape, as their other sizes are 1.
+bool passesPositionsOn(const Node& node) { return node.is("Transpose") || node.has(kReshapes); }
+
+/// The axis from which the reader takes each of the `count` positions, in order and into that same axis.
+std::optional<int64_t> axisSelectedBy(const Node& reader, Dim count) {
+  const Dims* sizes = reader.input(1) ? reader.input(1)->shape() : nullptr;
+  if (!sizes || sizes->empty()) return std::nullopt;
+  if (reader.is("Gather") && sizes->size() == 1) return reader.intAttribute("axis", 0);
+  const bool isColumn = sizes->size() == 2 && (*sizes)[0] == count && (*sizes)[1] == 1;
+  if (reader.is("GatherND") && isColumn && reader.intAttribute("batch_dims", 0) == 0) return 0;
+  return std::nullopt;
+}
+
+/// The nodes that read the positions in the end, if each only selects by them.
+std::optional<Nodes> selectorsOf(const Node& nonZero) {
+  const Dim count = nonZero.output()->shape()->back();
+  Nodes selectors;
+  Values pending{nonZero.output()};
+  for (size_t next = 0; next < pending.size(); ++next) {
+    for (const Use& use : pending[next]->uses()) {
+      if (use.node->graph() != nonZero.graph() || pending.size() + selectors.size() > kMaxMaskReaders)
+        return std::nullopt;
+      if (use.index == 0 && passesPositionsOn(*use.node) && use.node->output()->shape() &&
+          std::ranges::count(*use.node->output()->shape(), count) == 1) {
+        pending.push_back(use.node->output());
+      } else if (use.index == 1 && axisSelectedBy(*use.node, count)) {
+        selectors.push_back(use.node);
+      } else {
+        return std::nullopt;
+      }
+    }
+  }
+  return selectors;
+}
+
+bool compressByMask(const Node& node, Patch& patch) {
+  const Node* source = node.input(1)->producer();
+  for (size_t step = 0; source && passesPositionsOn(*source) && step < kMaxMaskReaders; ++step) {
+    source = source->input(0)->producer();
+  }
+  if (!source || !source->is("NonZero") || source->graph() != node.graph() || source->output()->rank() != 2)
+    return false;
+  Value* mask = source->input(0);
+  auto selectors = mask->element() == ElementType::Bool && mask->rank() == 1 ? selectorsOf(*source) : std::nullopt;
+  if (!selectors) return false;
+  std::ranges::sort(*selectors, {}, &Node::number);
+  for (const Node* selector : *selectors) {
+    // A patch cannot read what it replaces.
+    if (std::ranges::find(*selectors, selector->input(0)->producer()) != selectors->end()) return false;
+    const int64_t axis = *axisSelectedBy(*selector, source->output()->shape()->back());
+    if (axis < 0 && patch.versionOf("Compress") < 11) return false;
+    patch.replace(selector->output(), patch.op("Compress", {selector->input(0), mask}, {{"axis", axis}}));
+  }
+  patch.requireFewerNodes();
+  return true;
+}
+
+bool countElements(const Node& node, Patch& patch) {
+  const Node* shape = node.input(0)->producedBy("Shape");
+  if (!shape || shape->intAttribute("start", 0) != 0 || shape->attribute("end")) return false;
+  return node.output()->rank() == 0 && patch.replace(node.output(), patch.op("Size", {shape->input(0)}));
+}
+
+bool compareDirectly(const Node& node, Patch& patch) {
+  const Node* pair = onnx::soleProducer(node.input(0), "Concat");
+  const ElementType type = node.input(0)->element();
+  if (!pair || (type != ElementType::Int64 && type != ElementType::Int32)) return false;
+  const auto isSingle = [](const Value* part) { return part && part->type.staticShape() == Ints{1}; };
+  const auto sizes = node.output()->type.staticShape();
+  if (!std::ranges::all_of(pair->inputs(), isSingle) || !sizes || checkedCount(*sizes) != 1) return false;
+  Value* extreme = patch.op(node.is("ReduceMin") ? "Min" : "Max", pair->inputList());
+  return patch.replace(node.output(), onnx::reshape(patch, extreme, toDims(*sizes)));
+}
+
+constexpr std::array kSelectionRules{
+    Rule{"mask-to-compress", Exactness::Exact, "Gathering at the positions where a vector is true is a Compress",
+         "Gather GatherND", compressByMask},
+    Rule{"shape-product", Exactness::Exact, "ReduceProd(Shape(x)) = Size(x)", "ReduceProd", countElements},
+    Rule{"extreme-of-concat", Exactness::Exact,
+         "The least or greatest of a Concat of single integers is their Min or Max", "ReduceMin ReduceMax",
+         compareDirectly},
+};
+
+}  // namespace
+
+constinit const Pass kSelectionsPass{"selections", "Shortens selection by a mask, and the counting that goes with it",
+                                     kSelectionRules};
+
+}  // namespace netlathe

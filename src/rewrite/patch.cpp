@@ -82,7 +82,7 @@ void Patch::adopt(const Nodes& attached, const Node& superseded) {
   superseded_ = &superseded;
   adopted_.insert(adopted_.end(), attached.begin(), attached.end());
   mayAddNodes_ = true;
-  mayAddData_ = true;
+  allowMoreData();
 }
 
 }  // namespace netlathe

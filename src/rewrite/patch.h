@@ -88,7 +88,7 @@ class Patch {
   void adopt(const Nodes& attached, const Node& superseded);
   /// For a rule whose gain is not in the count. Such a rule must see to it that no other undoes it.
   void allowMoreNodes() { mayAddNodes_ = true; }
-  void allowMoreData() { mayAddData_ = true; }
+  void allowMoreData(uint64_t bytes = UINT64_MAX / 2) { extraBytes_ = bytes; }
   /// Refuses the patch unless it leaves fewer nodes.
   void requireFewerNodes() { mustSaveNodes_ = true; }
 
@@ -119,7 +119,7 @@ class Patch {
   std::vector<Replacement> replacements_;
   bool spoiled_ = false;
   bool mayAddNodes_ = false;
-  bool mayAddData_ = false;
+  uint64_t extraBytes_ = 0;
   bool mustSaveNodes_ = false;
 };
 

@@ -65,16 +65,19 @@ PatchEffect effectOf(const Patch& patch) {
       effect.removedBytes += value->tensor->byteSize();
     }
     Node* producer = value->producer();
-    if (!producer || !producer->isAlive() || gone.contains(producer) || !ledger.isUnused(*producer)) continue;
+    if (!producer || gone.contains(producer) || !ledger.isUnused(*producer)) continue;
     if (producer != patch.superseded() && !isErasable(*producer)) continue;
     gone.insert(producer);
-    effect.removed.push_back(producer);
+    if (producer->isAlive()) effect.removed.push_back(producer);
     for (Value* operand : producer->inputs()) {
       // By then this use has moved to the operand's replacement.
-      if (const auto successor = successors.find(operand); successor != successors.end()) operand = successor->second;
+      const auto successor = producer->isAlive() ? successors.find(operand) : successors.end();
+      if (successor != successors.end()) operand = successor->second;
       if (operand && ledger.change(operand, -1) == 0) unused.push_back(operand);
     }
   }
+  // A draft is needless too if all that would read it goes.
+  std::erase_if(effect.added, [&gone](const Node* draft) { return gone.contains(draft); });
   return effect;
 }
 

@@ -56,7 +56,7 @@ bool Rewriter::isAcceptable(const Patch& patch, const PatchEffect& effect) {
   if (!std::ranges::all_of(effect.added, isValidDraft)) return false;
   if (!patch.mayAddNodes_ && effect.added.size() > effect.removed.size()) return false;
   if (patch.mustSaveNodes_ && effect.added.size() >= effect.removed.size()) return false;
-  if (!patch.mayAddData_ && effect.addedBytes > effect.removedBytes + kTinyBytes) return false;
+  if (effect.addedBytes > effect.removedBytes + kTinyBytes + patch.extraBytes_) return false;
   // One node in the place of several that are ordered among others could close a cycle.
   return patch.replacements().size() == 1 || effect.added.empty() ||
          std::ranges::none_of(effect.removed, hasOrderingEdges);

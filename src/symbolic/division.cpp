@@ -17,6 +17,10 @@ Dim divideResidue(Dim dividend, int64_t divisor) {
   if (bounds.min == bounds.max) return bounds.min;
   if (dividend.isUnknown()) return dividend;
   const Polynomial& polynomial = *dividend.polynomial();
+  // floor(-x/d) = -floor((x + d - 1) / d)
+  if (std::ranges::all_of(polynomial.terms, [](const Term& term) { return term.coefficient < 0; })) {
+    return -divideByPositive(Dim(divisor - 1) - dividend, divisor);
+  }
   // floor((g*x + c) / (g*d)) = floor((x + floor(c/g)) / d)
   if (const int64_t common = std::gcd(polynomial.scale, divisor); common > 1) {
     return divideByPositive((Dim(polynomial.base) * (polynomial.scale / common)) + (polynomial.constant / common),

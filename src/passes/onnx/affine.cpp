@@ -174,7 +174,7 @@ std::optional<std::vector<double>> biasOf(const Node& layer, int64_t channels) {
   auto bias = operand ? smallFloats(operand) : std::vector{0.0};
   if (!bias) return std::nullopt;
   const auto count = static_cast<size_t>(channels);
-  if (bias->size() != 1 && (bias->size() != count || operand->constant()->dims.back() != channels)) return std::nullopt;
+  if (bias->size() != 1 && (bias->size() != count || operand->shape()->back() != channels)) return std::nullopt;
   bias->resize(count, (*bias)[0]);
   const double beta = operand ? layer.floatAttribute("beta", 1) : 1;
   for (double& term : *bias) term *= beta;
@@ -199,9 +199,12 @@ Value* floatConstant(Patch& patch, ElementType type, const Ints& dims, const std
 
 std::optional<std::vector<double>> smallFloats(const Value* value) {
   constexpr int64_t kLongestBias = int64_t{1} << 20;
-  const Tensor* tensor = value ? value->constant() : nullptr;
-  if (!tensor || !isFloat(tensor->type) || tensor->count() == 0 || tensor->count() > kLongestBias) return std::nullopt;
-  return tensor->load().toDoubles();
+  const auto dims = value && isFloat(value->element()) ? value->type.staticShape() : std::nullopt;
+  const int64_t count = dims ? checkedCount(*dims).value_or(0) : 0;
+  if (count == 0 || count > kLongestBias) return std::nullopt;
+  if (value->constant()) return value->constant()->load().toDoubles();
+  const auto fill = fillNumber(value);
+  return fill ? std::optional(std::vector(static_cast<size_t>(count), *fill)) : std::nullopt;
 }
 
 }  // namespace netlathe::onnx

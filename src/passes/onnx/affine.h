@@ -56,7 +56,7 @@ Value* scaledWeight(Patch& patch, const Value& weight, const Ints& view, const s
 Value* floatConstant(Patch& patch, ElementType type, const Ints& dims, const std::vector<double>& numbers,
                      const Value* namesake = nullptr);
 
-/// The elements of a float constant that is small enough to be a bias.
+/// The elements of a float constant, or of a uniform fill, that is small enough to be a bias.
 std::optional<std::vector<double>> smallFloats(const Value* value);
 
 }  // namespace netlathe::onnx

@@ -32,10 +32,12 @@ Value* asBatchNorm(Patch& patch, const Affine& affine) {
   if (!shape || shape->size() < 4 || !(*shape)[1].isNumber() || affine.input->element() != ElementType::Float32)
     return nullptr;
   const int64_t channels = (*shape)[1].number();
-  constexpr int64_t kMostChannels = 1 << 16;
+  constexpr int64_t kMostChannels = 1 << 12;
   if (channels == 0 || channels > kMostChannels ||
       !affine.actsOnChannels(1 - static_cast<int64_t>(shape->size()), channels))
     return nullptr;
+  // Its mean and variance are shared with every other one of that length.
+  patch.allowMoreData(2 * packedBytes(ElementType::Float32, channels));
   Values operands{affine.input};
   for (std::vector<double> numbers : {affine.scale, affine.shift, {0.0}, {1.0}}) {
     numbers.resize(static_cast<size_t>(channels), numbers[0]);

@@ -86,6 +86,8 @@ bool foldIntoLayer(const Node& node, Patch& patch) {
     operands.resize(std::max<size_t>(operands.size(), 3));
     operands[2] = foldedBias(patch, layer, *affine, *channels);
     if (!operands[2]) return false;
+    // Equal vectors of many normalizations may be one constant by now, which then does not go with this one.
+    if (node.is("BatchNormalization")) patch.allowMoreData(operands[2]->tensor->byteSize());
   }
   return patch.replace(node, patch.rebuild(layer, std::move(operands), withoutAttribute(layer.attributes, "beta")));
 }

@@ -69,7 +69,8 @@ void requireAllowedTypes(std::span<const Datum> data, std::span<const Parameter>
 /// One evaluation. Functions cannot recurse, so each value has at most one binding at a time, whatever its graph.
 class Evaluation {
  public:
-  Evaluation(const EvalLimits& limits, ResultHook hook) : limits_(limits), hook_(std::move(hook)) {}
+  Evaluation(const EvalLimits& limits, ResultHook hook, Bindings bindings = {})
+      : limits_(limits), hook_(std::move(hook)), bindings_(std::move(bindings)) {}
 
   Data runNode(const Node& node, std::span<const Datum> operands);
   Data runGraph(const Graph* graph, Data inputs);
@@ -95,7 +96,7 @@ class Evaluation {
   /// `steps` counts down.
   EvalLimits limits_;
   ResultHook hook_;
-  std::unordered_map<const Value*, Datum> bindings_;
+  Bindings bindings_;
   std::unordered_map<const Graph*, std::vector<ScheduledNode>> schedules_;
   /// The graphs and the calls that are running, outermost first. An exception ends the whole evaluation.
   std::vector<const Graph*> running_;
@@ -244,8 +245,9 @@ Data Evaluation::runFunction(const Node& call, std::span<const Datum> operands) 
 
 }  // namespace
 
-std::vector<Datum> evaluateNode(const Node& node, std::span<const Datum> operands, const EvalLimits& limits) {
-  return Evaluation(limits, {}).runNode(node, operands);
+std::vector<Datum> evaluateNode(const Node& node, std::span<const Datum> operands, const EvalLimits& limits,
+                                Bindings captured) {
+  return Evaluation(limits, {}, std::move(captured)).runNode(node, operands);
 }
 
 std::vector<Datum> evaluateModel(const Model& model, std::span<const Datum> inputs, const EvalLimits& limits,

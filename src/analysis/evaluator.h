@@ -3,6 +3,7 @@
 #include <cstdint>
 #include <functional>
 #include <span>
+#include <unordered_map>
 #include <vector>
 
 #include "ir/eval_context.h"
@@ -16,9 +17,13 @@ struct EvalLimits {
   uint64_t steps = uint64_t{1} << 40;
 };
 
+using Bindings = std::unordered_map<const Value*, Datum>;
+
 /// Runs one node, which may be a draft. An omitted operand or result has the kind Unknown.
-/// Values that its subgraphs capture must be constants. Throws Declined with a reason that names the operator.
-std::vector<Datum> evaluateNode(const Node& node, std::span<const Datum> operands, const EvalLimits& limits = {});
+/// Values that its subgraphs capture must be constants, or be in `captured`.
+/// Throws Declined with a reason that names the operator.
+std::vector<Datum> evaluateNode(const Node& node, std::span<const Datum> operands, const EvalLimits& limits = {},
+                                Bindings captured = {});
 
 /// Sees the results of each node that has run, at any depth, and may replace them.
 using ResultHook = std::function<void(const Node& node, std::span<Datum> results)>;

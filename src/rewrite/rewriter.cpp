@@ -4,6 +4,7 @@
 #include <utility>
 
 #include "ir/traversal.h"
+#include "rewrite/check.h"
 
 namespace netlathe {
 namespace {
@@ -73,6 +74,7 @@ bool Rewriter::commit(const Rule& rule, Patch& patch) {
   }
   Nodes added = patch.adopted_;
   added.insert(added.end(), effect.added.begin(), effect.added.end());
+  if (settings_.checkRewrites) checkRewrite(rule, patch, effect.removed, added, log_.checks);
   touched_ = added;
   // Nothing goes when a rule only adds nodes, so provenance starts from what is replaced.
   if (const Node* replaced = patch.replacements_[0].from->producer(); replaced && effect.removed.empty()) {

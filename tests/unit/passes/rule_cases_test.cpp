@@ -69,7 +69,7 @@ struct Outcome {
 Outcome optimizeText(const std::string& text, const Strings& passes) {
   const auto model = parseText(text);
   verify(*model);
-  const auto manager = startOptimizing(*model, passes, {}, {});
+  const auto manager = startOptimizing(*model, passes, {}, {.checkRewrites = true});
   while (manager->step()) {
   }
   verify(*model);

@@ -56,7 +56,14 @@ bool absorbPadding(const Node& window, Patch& patch, const SpatialPadding& paddi
 }
 
 /// Runtimes refuse a pooling whose window may hold nothing but padding.
-bool windowsReachData(const Node& pool, const Ints& pads) {
+bool windowsReachData(const Node& pool, const SpatialPadding& padding) {
+  const Ints& pads = padding.pads;
+  const Dims* shape = padding.source->shape();
+  if (!shape || shape->size() != (pads.size() / 2) + 2) return false;
+  for (size_t axis = 2; axis < shape->size(); ++axis) {
+    const size_t from = padding.permutation.empty() ? axis : static_cast<size_t>(padding.permutation[axis]);
+    if (!provablyAtMost(1, (*shape)[from])) return false;
+  }
   const Ints kernel = pool.intsAttribute("kernel_shape");
   const Ints dilations = pool.intsAttribute("dilations");
   if (pads.size() != 2 * kernel.size() || dilations != Ints(dilations.size(), 1)) return false;
@@ -74,7 +81,7 @@ bool foldPadIntoConv(const Node& node, Patch& patch) {
 
 bool foldPadIntoAveragePool(const Node& node, Patch& patch) {
   const auto padding = paddingBefore(node);
-  if (!padding || padding->fill != 0 || !windowsReachData(node, padding->pads)) return false;
+  if (!padding || padding->fill != 0 || !windowsReachData(node, *padding)) return false;
   const Ints own = node.intsAttribute("pads");
   if (node.intAttribute("count_include_pad", 0) == 0 && own != Ints(own.size(), 0)) return false;
   return absorbPadding(node, patch, *padding, withAttribute(node.attributes, "count_include_pad", int64_t{1}));
@@ -82,7 +89,7 @@ bool foldPadIntoAveragePool(const Node& node, Patch& patch) {
 
 bool foldPadIntoMaxPool(const Node& node, Patch& patch) {
   const auto padding = paddingBefore(node);
-  if (!padding || !windowsReachData(node, padding->pads)) return false;
+  if (!padding || !windowsReachData(node, *padding)) return false;
   const bool isNotNegative = padding->source->producedBy("Relu") || padding->source->producedBy("Sigmoid");
   const bool neverWins =
       padding->fill == -std::numeric_limits<double>::infinity() || (padding->fill <= 0 && isNotNegative);

@@ -1,6 +1,7 @@
 #include "passes/onnx/match.h"
 
 #include <algorithm>
+#include <array>
 
 #include "kernels/cast.h"
 #include "tensor/compare.h"
@@ -12,9 +13,17 @@ Node* soleProducer(const Value* value, std::string_view op) {
                                                                                          : nullptr;
 }
 
+bool copiesElements(const Node& node) {
+  return node.has(kMovesData) && (node.has(kReshapes) || node.is("Expand") || node.is("Transpose") ||
+                                  node.is("Slice") || node.is("Gather") || node.is("Tile"));
+}
+
 std::optional<Array> fillOf(const Value* value) {
   if (!value) return std::nullopt;
-  if (const Node* expand = value->producedBy("Expand")) value = expand->input(0);
+  constexpr int kMaxSteps = 6;
+  for (int step = 0; step < kMaxSteps && value->producer() && copiesElements(*value->producer()); ++step) {
+    value = value->producer()->input(0);
+  }
   if (const Tensor* tensor = value->constant()) return uniformValue(*tensor);
   const Node* producer = value->producedBy("ConstantOfShape");
   if (!producer) return std::nullopt;
@@ -45,6 +54,19 @@ std::optional<size_t> axisOf(const Node& node, int64_t fallback) {
 
 bool isCommonFloat(ElementType type) {
   return type == ElementType::Float16 || type == ElementType::Float32 || type == ElementType::Float64;
+}
+
+bool hasKernel(const Patch& patch, std::string_view op, ElementType type) {
+  static constexpr auto kSinglePrecisionOnly = std::to_array<std::string_view>(
+      {"Attention", "Elu", "Erf", "Gelu", "GroupNormalization", "HardSigmoid", "HardSwish", "InstanceNormalization",
+       "LeakyRelu", "Mish", "PRelu", "RotaryEmbedding", "Softplus", "Softsign", "Swish"});
+  const int version = patch.versionOf(op);
+  if (version == 0) return false;
+  // Half precision runs on the kernels for single precision.
+  if (type == ElementType::Float32 || type == ElementType::Float16) return true;
+  if (op == "Clip" && version < 12) return false;
+  if (type == ElementType::Float64) return std::ranges::find(kSinglePrecisionOnly, op) == kSinglePrecisionOnly.end();
+  return type == ElementType::Int32 || (type == ElementType::Int64 && op != "Relu");
 }
 
 std::vector<bool> sizesProvedNonzero(const Node& reshape) {

@@ -6,14 +6,17 @@
 #include <string_view>
 #include <vector>
 
-#include "ir/node.h"
+#include "rewrite/patch.h"
 
 namespace netlathe::onnx {
 
 /// The producer, if it is that operator and this is its result's only use, so that a rewrite may consume it.
 Node* soleProducer(const Value* value, std::string_view op);
 
-/// The scalar that fills `value`: a uniform constant, or ConstantOfShape or Expand of one.
+/// Whether each element of its results is a copy of one of operand 0.
+bool copiesElements(const Node& node);
+
+/// The scalar that fills `value`: a uniform constant or a ConstantOfShape, or a few steps that copy from one.
 std::optional<Array> fillOf(const Value* value);
 /// The same as a number, for a real type.
 std::optional<double> fillNumber(const Value* value);
@@ -26,6 +29,9 @@ std::optional<size_t> axisOf(const Node& node, int64_t fallback);
 
 /// f16, f32 or f64: the types for which runtimes have the usual kernels.
 bool isCommonFloat(ElementType type);
+
+/// Whether the model's opset has the operator, and ONNX Runtime computes it in that type.
+bool hasKernel(const Patch& patch, std::string_view op, ElementType type);
 
 /// For each size of a Reshape's result, whether it cannot be 0 because the target has a -1 elsewhere.
 std::vector<bool> sizesProvedNonzero(const Node& reshape);

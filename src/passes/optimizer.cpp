@@ -34,6 +34,9 @@ PassCatalogue makeCatalogue() {
           &kReductionsPass,
           &kScattersPass,
           &kEinsumsPass,
+          &kActivationsPass,
+          &kNormalizationsPass,
+          &kAttentionPass,
           &kWeightFoldsPass,
           &kPadFoldsPass,
           &kDeadCodePass,
@@ -49,6 +52,8 @@ PassCatalogue makeCatalogue() {
           &kTransposeMotionPass,
       },
       {
+          &kParallelLayersPass,
+          &kSplitMotionPass,
           &kSplitsPass,
       },
       {
@@ -62,6 +67,8 @@ PassCatalogue makeCatalogue() {
   // Passes that are in no pipeline.
   const std::vector<const Pass*> onRequest{
       &kOutlinePass,
+      &kDecomposePass,
+      &kExplicitBroadcastsPass,
   };
   // clang-format on
   for (const auto& stage : catalogue.pipelines[0].stages) {

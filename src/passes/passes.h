@@ -36,12 +36,19 @@ extern const Pass kBroadcastsPass;
 extern const Pass kReductionsPass;
 extern const Pass kScattersPass;
 extern const Pass kEinsumsPass;
+extern const Pass kActivationsPass;
+extern const Pass kNormalizationsPass;
+extern const Pass kAttentionPass;
 extern const Pass kWeightFoldsPass;
 extern const Pass kScaleChainsPass;
 extern const Pass kScaleMotionPass;
 extern const Pass kReshapeMotionPass;
 extern const Pass kRebuildSizesPass;
 extern const Pass kPadFoldsPass;
+extern const Pass kParallelLayersPass;
+extern const Pass kSplitMotionPass;
 extern const Pass kUniformConstantsPass;
+extern const Pass kDecomposePass;
+extern const Pass kExplicitBroadcastsPass;
 
 }  // namespace netlathe

@@ -4,6 +4,7 @@
 #include <array>
 
 #include "kernels/cast.h"
+#include "ops/onnx/accessors.h"
 #include "tensor/compare.h"
 
 namespace netlathe::onnx {
@@ -50,6 +51,11 @@ std::optional<size_t> axisOf(const Node& node, int64_t fallback) {
   const int64_t axis = node.intAttribute("axis", fallback);
   if (const auto rank = node.input(0)->rank()) return checkedAxis(axis, *rank);
   return axis >= 0 && axis < INT32_MAX ? std::optional(static_cast<size_t>(axis)) : std::nullopt;
+}
+
+std::optional<Ints> keptAxes(const Value* reduced) {
+  const Node* node = reduced ? reduced->producer() : nullptr;
+  return node && node->has(kReduces) && node->intAttribute("keepdims", 1) == 1 ? reducedAxes(*node) : std::nullopt;
 }
 
 bool isCommonFloat(ElementType type) {

@@ -27,6 +27,9 @@ bool broadcastsInto(const Value* operand, const Value* x);
 /// The attribute `axis` as an index into the sizes of operand 0.
 std::optional<size_t> axisOf(const Node& node, int64_t fallback);
 
+/// The axes of the reduction that gave `reduced`, if it keeps them as axes of size 1.
+std::optional<Ints> keptAxes(const Value* reduced);
+
 /// f16, f32 or f64: the types for which runtimes have the usual kernels.
 bool isCommonFloat(ElementType type);
 

@@ -13,7 +13,7 @@ namespace netlathe {
 namespace onnx {
 namespace {
 
-bool keepsAxes(const Node& reduction) { return reduction.intAttribute("keepdims", 1) != 0; }
+bool keepsAxes(const Node& reduction) { return reduction.intAttribute("keepdims", 1) == 1; }
 
 bool mergeReductions(const Node& node, Patch& patch) {
   const Node* inner = soleProducer(node.input(0), node.op().type);

@@ -1,0 +1,145 @@
+#include <algorithm>
+#include <array>
+#include <cmath>
+#include <optional>
+#include <utility>
+
+#include "ops/onnx/accessors.h"
+#include "passes/onnx/build.h"
+#include "passes/onnx/match.h"
+#include "passes/onnx/pattern.h"
+#include "passes/passes.h"
+#include "tensor/compare.h"
+#include "tensor/recipes.h"
+
+namespace netlathe {
+namespace onnx {
+namespace {
+
+constexpr size_t kHeadsRank = 4;
+
+/// Whether `part` is the first or the second half of the last axis of `x`, which has twice `half` positions.
+bool isHalfOf(const Value* part, const Value* x, int64_t half, size_t which) {
+  const Node* node = part->producer();
+  Dims sizes = *x->shape();
+  sizes.back() = half;
+  if (!node || node->input(0) != x || part->type.shape != sizes) return false;
+  if (node->is("Split")) return node->outputs().size() == 2 && part->resultIndex() == which;
+  const auto slices = node->is("Slice") ? slicedAxes(*node) : std::nullopt;
+  return slices && slices->size() == 1 && (*slices)[0].step == 1 &&
+         sliceSpan((*slices)[0], 2 * half).first == (which == 0 ? 0 : half);
+}
+
+/// One half of a table whose last axis holds the same numbers twice, perhaps with other axes of size 1.
+Value* repeatedHalf(Patch& patch, const Value* table, int64_t half, int stepsLeft = 6) {
+  if (!table->shape() || table->rank() == 0 || table->shape()->back() != 2 * half || stepsLeft == 0) return nullptr;
+  const size_t last = *table->rank() - 1;
+  if (table->constant()) {
+    const TensorRef first = slicedTensor(table->tensor, last, 0, half);
+    const TensorRef second = slicedTensor(table->tensor, last, half, 2 * half);
+    return first && second && sameTensor(*first, *second) ? patch.constant(first) : nullptr;
+  }
+  const Node* node = table->producer();
+  if (!node) return nullptr;
+  if (node->is("Concat")) {
+    return node->inputs().size() == 2 && node->input(0) == node->input(1) && axisOf(*node, 0) == last ? node->input(0)
+                                                                                                      : nullptr;
+  }
+  const bool isElementwise =
+      node->is("Cos") || node->is("Sin") || node->is("Cast") ||
+      (node->is("Mul") && numberBeside(node->input(1), node->input(0)) && node->input(1)->rank() == 0);
+  Value* source =
+      isElementwise || node->has(kReshapes) ? repeatedHalf(patch, node->input(0), half, stepsLeft - 1) : nullptr;
+  return source && isElementwise ? patch.rebuildWith(*node, 0, source)->output() : source;
+}
+
+/// The operator wants a row for each batch and position.
+Value* rotationTable(Patch& patch, const Value* table, Value* x, int64_t half) {
+  if (!broadcastsInto(table, x)) return nullptr;
+  Dims sizes = *table->shape();
+  sizes.insert(sizes.begin(), kHeadsRank - sizes.size(), 1);
+  const Dims& heads = *x->shape();
+  if (sizes[1] != 1 || sizes[2] != heads[2]) return nullptr;
+  Value* rows = reshape(patch, repeatedHalf(patch, table, half), {sizes[0], sizes[2], half});
+  if (!rows || sizes[0] == heads[0]) return rows;
+  Value* target = sizesOf(patch, {heads[0], 1, 1}, std::array{x});
+  return target ? patch.op("Expand", {rows, target}) : nullptr;
+}
+
+bool fuseRotation(const Node& node, Patch& patch) {
+  static const Pattern kRotation("Add(Mul(turned:Concat(Neg(second), first), sin), Mul(x, cos))");
+  const auto match = kRotation.match(node);
+  if (!match || !isFloat(node.output()->element()) || !hasKernel(patch, "RotaryEmbedding", node.output()->element()))
+    return false;
+  const Node* source = (*match)["first"]->producer();
+  Value* x = source ? source->input(0) : nullptr;
+  if (!x || (x != (*match)["x"] && x != (*match)["cos"]) || x->rank() != kHeadsRank) return false;
+  const int64_t width = x->shape()->back().asNumber().value_or(0);
+  const int64_t half = width / 2;
+  if (half <= 0 || width % 2 != 0 || !sameShape((*match)["turned"]->type, x->type) ||
+      !isHalfOf((*match)["first"], x, half, 0) || !isHalfOf((*match)["second"], x, half, 1)) {
+    return false;
+  }
+  Value* cos = rotationTable(patch, (*match)[x == (*match)["x"] ? "cos" : "x"], x, half);
+  Value* sin = rotationTable(patch, (*match)["sin"], x, half);
+  return cos && sin && sameShape(cos->type, sin->type) &&
+         patch.replace(node.output(), patch.op("RotaryEmbedding", {x, cos, sin}));
+}
+
+/// The keys, of their transposition.
+Value* untransposedKeys(Patch& patch, Value* transposed) {
+  const Node* node = transposed->producedBy("Transpose");
+  const auto earlier = node ? node->op().definition->permutation(*node) : std::nullopt;
+  Ints permutation = earlier.value_or(Ints{0, 1, 2, 3});
+  std::swap(permutation[2], permutation[3]);
+  return transpose(patch, earlier ? node->input(0) : transposed, permutation);
+}
+
+/// The operator broadcasts no operand but the mask, and that only over batches and heads.
+bool fitsAttention(const Match& match) {
+  const auto hasHeads = [&match](std::string_view name) { return match[name]->rank() == kHeadsRank; };
+  if (!hasHeads("q") || !hasHeads("k") || !hasHeads("v") || !hasHeads("scores")) return false;
+  const Dims& scores = *match["scores"]->shape();
+  const auto spansHeads = [&](std::string_view name) {
+    return std::equal(scores.begin(), scores.begin() + 2, match[name]->shape()->begin());
+  };
+  if (!spansHeads("q") || !spansHeads("k") || !spansHeads("v")) return false;
+  const Value* mask = match["mask"];
+  return !mask || (broadcastsInto(mask, match["scores"]) && mask->rank() >= 2 &&
+                   std::equal(scores.end() - 2, scores.end(), mask->shape()->end() - 2));
+}
+
+bool fuseAttention(const Node& node, Patch& patch) {
+  static const Pattern kWeighted("MatMul(weights:Softmax(logits), v)");
+  static const Pattern kLogits(
+      "Product(#s, scores:MatMul(Mul(q, #a) | q, Mul(k, #b) | k)) | "
+      "Add(Product(#s, scores:MatMul(Mul(q, #a) | q, Mul(k, #b) | k)), mask)");
+  const auto weighted = kWeighted.match(node);
+  const ElementType type = node.output()->element();
+  if (!weighted || !hasKernel(patch, "Attention", type) || !(*weighted)["logits"]->hasOneUse()) return false;
+  auto match = kLogits.match((*weighted)["logits"]);
+  if (!match || axisOf(*(*weighted)["weights"]->producer(), -1) != kHeadsRank - 1) return false;
+  match->bindings.push_back({"v", (*weighted)["v"]});
+  const auto scale = static_cast<float>(match->number("s") * match->number("a", 1) * match->number("b", 1));
+  if (!fitsAttention(*match) || !std::isnormal(scale) || scale < 0) return false;
+  const Values operands{(*match)["q"], untransposedKeys(patch, (*match)["k"]), (*match)["v"], (*match)["mask"]};
+  return patch.replace(node.output(), patch.op("Attention", operands, {{"scale", scale}}));
+}
+
+constexpr std::array kAttentionRules{
+    Rule{"fuse-rotary-embedding", Exactness::Rounding,
+         "x * cos + Concat(-second half, first half) * sin is RotaryEmbedding, if both tables repeat one half", "Add",
+         fuseRotation},
+    Rule{"fuse-attention", Exactness::Rounding, "MatMul(Softmax(s * MatMul(q, Transpose(k)) + mask), v) is Attention",
+         "MatMul", fuseAttention},
+};
+
+}  // namespace
+}  // namespace onnx
+
+constinit const Pass kAttentionPass{.name = "attention",
+                                    .summary = "Replaces the arithmetic of attention by its operators, from opset 23",
+                                    .rules = onnx::kAttentionRules,
+                                    .dialect = "onnx"};
+
+}  // namespace netlathe

@@ -1,0 +1,160 @@
+// A normalization first becomes its operator with a scale of ones, which then takes in the scale and bias after it.
+
+#include <algorithm>
+#include <array>
+#include <optional>
+#include <string>
+#include <utility>
+
+#include "base/error.h"
+#include "passes/onnx/build.h"
+#include "passes/onnx/match.h"
+#include "passes/onnx/pattern.h"
+#include "passes/passes.h"
+
+namespace netlathe {
+namespace onnx {
+namespace {
+
+/// A parameter that changes nothing. A long one is not stored, so that the data does not grow meanwhile.
+Value* neutralParameter(Patch& patch, ElementType type, double number, const Ints& dims) {
+  constexpr int64_t kLongestStored = 512;
+  const Array scalar = Array::fromDoubles(type, {}, {&number, 1});
+  return checkedCount(dims).value_or(INT64_MAX) <= kLongestStored ? patch.constant(uniformTensor(scalar, dims))
+                                                                  : filled(patch, scalar, patch.ints(dims));
+}
+
+/// These operators compute in single precision.
+bool canNormalize(const Patch& patch, std::string_view type, const Value& x) {
+  return (x.element() == ElementType::Float32 || x.element() == ElementType::Float16) && x.shape() &&
+         hasKernel(patch, type, x.element());
+}
+
+/// The operator `type` over the last axes of `x`, with neutral parameters.
+Value* normalized(Patch& patch, std::string_view type, Value* x, const Ints& axes, double epsilon) {
+  if (!canNormalize(patch, type, *x) || axes.empty() || epsilon < 0) return nullptr;
+  const std::span<const Dim> sizes = *x->shape();
+  const bool perChannel = type == "InstanceNormalization";
+  if (static_cast<size_t>(axes[0]) + axes.size() != sizes.size() || (perChannel && axes[0] != 2)) return nullptr;
+  const auto dims = toNumbers(perChannel ? sizes.subspan(1, 1) : sizes.last(axes.size()));
+  if (!dims || checkedCount(*dims).value_or(0) == 0) return nullptr;
+  Value* ones = neutralParameter(patch, x->element(), 1, *dims);
+  const Attributes attributes{{"epsilon", static_cast<float>(epsilon)}};
+  if (perChannel) return patch.op(type, {x, ones, neutralParameter(patch, x->element(), 0, *dims)}, attributes);
+  return patch.op(type, {x, ones}, withAttribute(attributes, "axis", -static_cast<int64_t>(axes.size())));
+}
+
+/// `operand`, which is broadcast against the result of the normalization, as one of its parameters.
+Value* asParameter(Patch& patch, const Node& norm, Value* operand) {
+  const Value* result = norm.output();
+  if (!result->shape() || !norm.input(1)->shape() || !broadcastsInto(operand, result)) return nullptr;
+  const Dims& sizes = *norm.input(1)->shape();
+  Dims wanted = sizes;
+  const bool perChannel = norm.is("InstanceNormalization") || norm.is("GroupNormalization");
+  if (perChannel) wanted.resize(std::max<size_t>(*result->rank(), 2) - 1, 1);
+  const Dims& given = *operand->shape();
+  if (given.size() < wanted.size()) return nullptr;
+  wanted.insert(wanted.begin(), given.size() - wanted.size(), 1);
+  const auto dims = toNumbers(sizes);
+  if (given != wanted || !dims) return nullptr;
+  if (given != sizes && operand->constant())
+    return patch.constant(reshapedTensor(*operand->constant(), *dims), operand->name);
+  const Node* producer = operand->producer();
+  return reshape(patch, producer && producer->has(kReshapes) ? producer->input(0) : operand, sizes);
+}
+
+bool absorbParameter(const Node& node, Patch& patch, std::string_view type) {
+  for (size_t side = 0; side < 2 && (node.is("Mul") || node.is("Add")); ++side) {
+    const Node* norm = soleProducer(node.input(side), type);
+    if (!norm || norm->outputs().size() != 1 || (norm->input(2) && fillNumber(norm->input(2)) != 0)) continue;
+    if (node.is("Mul") ? fillNumber(norm->input(1)) != 1 : norm->is("RMSNormalization")) continue;
+    if (Value* parameter = asParameter(patch, *norm, node.input(1 - side))) {
+      return patch.replace(node, patch.rebuildWith(*norm, node.is("Mul") ? 1 : 2, parameter));
+    }
+  }
+  return false;
+}
+
+/// As PyTorch, Flax and Keras write it.
+std::string standardizationText() {
+  const std::string mean = "m:ReduceMean(x, ...)";
+  const std::string centred = "d:Sub(x, " + mean + ")";
+  const std::string moments = "Sub(v:ReduceMean(Mul(x, x) | Pow(x, 2), ...), Mul(m, m) | Pow(m, 2))";
+  const std::string deviation = cat("Sqrt(Add(v:ReduceMean(Mul(d:Sub(x, m), d) | Pow(d:Sub(x, m), 2), ...) | ", moments,
+                                    " | Relu(", moments, "), #e))");
+  return cat("Div(", centred, ", ", deviation, ") | Mul(", centred, ", Div(g, ", deviation, ")) | Add(Sub(b, Mul(",
+             mean, ", s:Div(g, ", deviation, "))), Mul(x, s))");
+}
+
+bool fuseStandardization(const Node& node, Patch& patch, std::string_view type) {
+  static const std::string kText = standardizationText();
+  static const Pattern kStandardized(kText);
+  if (absorbParameter(node, patch, type)) return true;
+  const auto match = kStandardized.match(node);
+  const auto axes = match ? keptAxes((*match)["m"]) : std::nullopt;
+  if (!axes || keptAxes((*match)["v"]) != axes) return false;
+  Match names = *match;
+  names.bindings.push_back({"y", normalized(patch, type, names["x"], *axes, names.number("e"))});
+  const std::string_view scaled = names["b"] ? "Add(Mul(y, g), b)" : "Mul(y, g)";
+  return patch.replace(node.output(), build(patch, names["g"] ? scaled : "y", names, node.output()->element()));
+}
+
+bool fuseLayerNorm(const Node& node, Patch& patch) { return fuseStandardization(node, patch, "LayerNormalization"); }
+
+bool fuseInstanceNorm(const Node& node, Patch& patch) {
+  return fuseStandardization(node, patch, "InstanceNormalization");
+}
+
+bool fuseRmsNorm(const Node& node, Patch& patch) {
+  static const Pattern kNormalized("Div(x, Sqrt(Add(v:ReduceMean(Mul(x, x) | Pow(x, 2), ...), #e)))");
+  if (absorbParameter(node, patch, "RMSNormalization")) return true;
+  const auto match = kNormalized.match(node);
+  const auto axes = match ? keptAxes((*match)["v"]) : std::nullopt;
+  return axes &&
+         patch.replace(node.output(), normalized(patch, "RMSNormalization", (*match)["x"], *axes, match->number("e")));
+}
+
+bool fuseGroupNorm(const Node& node, Patch& patch) {
+  constexpr std::string_view kType = "GroupNormalization";
+  // Before version 21 it has a scale for each group, not for each channel.
+  if (patch.versionOf(kType) < 21) return false;
+  if (!node.is("Reshape")) return absorbParameter(node, patch, kType);
+  const Node* norm = soleProducer(node.input(0), "InstanceNormalization");
+  const Node* grouping = norm ? soleProducer(norm->input(0), "Reshape") : nullptr;
+  if (!grouping || fillNumber(norm->input(1)) != 1 || fillNumber(norm->input(2)) != 0) return false;
+  Value* x = grouping->input(0);
+  const Dims* grouped = grouping->output()->shape();
+  if (!canNormalize(patch, kType, *x) || !sameShape(x->type, node.output()->type) || x->rank() < 3 || !grouped ||
+      grouped->size() < 3 || (*grouped)[0] != (*x->shape())[0]) {
+    return false;
+  }
+  const int64_t channels = (*x->shape())[1].asNumber().value_or(0);
+  const int64_t groups = (*grouped)[1].asNumber().value_or(0);
+  if (channels <= 0 || groups <= 0 || channels % groups != 0) return false;
+  const Values operands{x, neutralParameter(patch, x->element(), 1, {channels}),
+                        neutralParameter(patch, x->element(), 0, {channels})};
+  return patch.replace(node.output(), patch.op(kType, operands, withAttribute(norm->attributes, "num_groups", groups)));
+}
+
+constexpr std::array kNormalizationRules{
+    Rule{"fuse-layer-norm", Exactness::Rounding,
+         "(x - mean) / Sqrt(variance + e) * g + b over the last axes is LayerNormalization", "Div Mul Add",
+         fuseLayerNorm},
+    Rule{"fuse-instance-norm", Exactness::Rounding,
+         "The same over the axes after the channels is InstanceNormalization", "Div Mul Add", fuseInstanceNorm},
+    Rule{"fuse-rms-norm", Exactness::Rounding, "x / Sqrt(mean square + e) * g over the last axes is RMSNormalization",
+         "Div Mul", fuseRmsNorm},
+    Rule{"fuse-group-norm", Exactness::Rounding,
+         "InstanceNormalization between a Reshape into groups and its reverse is GroupNormalization", "Reshape Mul Add",
+         fuseGroupNorm},
+};
+
+}  // namespace
+}  // namespace onnx
+
+constinit const Pass kNormalizationsPass{.name = "normalizations",
+                                         .summary = "Replaces the arithmetic of a normalization by its operator",
+                                         .rules = onnx::kNormalizationRules,
+                                         .dialect = "onnx"};
+
+}  // namespace netlathe

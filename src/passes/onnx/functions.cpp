@@ -53,8 +53,8 @@ class InliningPlan {
  public:
   bool allows(const Model& model, const Function* function) {
     if (bodies_.empty()) survey(model);
-    const double growth = growthOf(bodies_[function]);
-    return growth <= 0 || (growth <= kMaxInlinedGrowth && modestGrowth_ <= kMaxInlinedGrowth);
+    const Body& body = bodies_[function];
+    return growthOf(body) <= 0 || (body.isModest && modestGrowth_ <= kMaxInlinedGrowth);
   }
 
  private:
@@ -62,6 +62,8 @@ class InliningPlan {
     double copies = 0;
     double bytes = 0;
     double references = 0;
+    /// It is within the limit by itself, and so is all that it calls. Otherwise inlining would only multiply calls.
+    bool isModest = false;
     /// One for each call in it.
     std::vector<const Function*> callees;
   };
@@ -79,7 +81,12 @@ class InliningPlan {
     for (auto caller = calleesFirst.rbegin(); caller != calleesFirst.rend(); ++caller) {
       const Body& body = bodies_[*caller];
       for (const Function* callee : body.callees) bodies_[callee].copies += body.copies;
-      if (*caller && growthOf(body) <= kMaxInlinedGrowth) modestGrowth_ += growthOf(body);
+    }
+    const auto isModest = [this](const Function* callee) { return bodies_[callee].isModest; };
+    for (const Function* function : calleesFirst) {
+      Body& body = bodies_[function];
+      body.isModest = function && growthOf(body) <= kMaxInlinedGrowth && std::ranges::all_of(body.callees, isModest);
+      if (body.isModest) modestGrowth_ += growthOf(body);
     }
   }
 
@@ -114,7 +121,7 @@ class InliningPlan {
   /// Null stands for the main graph.
   std::unordered_map<const Function*, Body> bodies_;
   double largestArgument_ = 0;
-  /// Of all functions that are within the limit by themselves.
+  /// Of all modest functions together.
   double modestGrowth_ = 0;
 };
 

@@ -18,6 +18,8 @@ namespace netlathe {
 namespace {
 
 constexpr int64_t kMaxUnrolledIterations = 64;
+/// Nodes that unrolling may add on the promise that other rules remove them.
+constexpr int64_t kMaxPassingNodes = 1024;
 
 /// What Loop and Scan share: carried values, and then results that are stacked over the iterations.
 struct LoopView {
@@ -77,19 +79,22 @@ Interval iterationsOf(const LoopView& loop) {
 /// Whether the unrolled loop has no more nodes, once what depends on the counter alone is folded.
 bool isWorthUnrolling(const LoopView& loop, int64_t count) {
   const Nodes inside = nodesWithin(loop.body);
+  if ((count - 1) * std::ssize(inside) > kMaxPassingNodes) return false;
   std::unordered_set<const Value*> known(loop.body->inputs().begin(),
                                          loop.body->inputs().begin() + static_cast<ptrdiff_t>(loop.firstInput));
   const auto isKnown = [&known](const Value* operand) {
     return !operand || operand->constant() || known.contains(operand);
   };
   int64_t each = std::ssize(loop.node->inputs()) - static_cast<int64_t>(loop.firstInput + loop.carried);
+  each += std::ssize(inside);
   int64_t once = 0;
-  for (const Node* node : inside) {
+  for (const Node* node : loop.body->nodes()) {
     const bool isTiny = node->outputs().size() == 1 && node->output() && node->output()->contents;
     if (isTiny && node->subgraphs().empty() && isPure(*node) && std::ranges::all_of(node->inputs(), isKnown)) {
       known.insert(node->output());
-    } else if (!node->is("Identity")) {
-      ++each;
+      --each;
+    } else if (node->is("Identity")) {
+      --each;
     }
   }
   for (size_t index = loop.carried; index < loop.node->outputs().size(); ++index) {

@@ -48,15 +48,21 @@ std::optional<Nodes> selectorsOf(const Node& nonZero) {
   return selectors;
 }
 
-bool compressByMask(const Node& node, Patch& patch) {
-  const Node* source = node.input(1)->producer();
+/// The NonZero of a vector whose result `positions` is, under whatever sizes.
+const Node* nonZeroBehind(const Value* positions) {
+  const Node* source = positions->producer();
   for (size_t step = 0; source && passesPositionsOn(*source) && step < kMaxMaskReaders; ++step) {
     source = source->input(0)->producer();
   }
-  if (!source || !source->is("NonZero") || source->graph() != node.graph() || source->output()->rank() != 2)
-    return false;
+  const bool fits = source && source->is("NonZero") && source->input(0)->rank() == 1 && source->output()->rank() == 2;
+  return fits ? source : nullptr;
+}
+
+bool compressByMask(const Node& node, Patch& patch) {
+  const Node* source = nonZeroBehind(node.input(1));
+  if (!source || source->graph() != node.graph()) return false;
   Value* mask = source->input(0);
-  auto selectors = mask->element() == ElementType::Bool && mask->rank() == 1 ? selectorsOf(*source) : std::nullopt;
+  auto selectors = mask->element() == ElementType::Bool ? selectorsOf(*source) : std::nullopt;
   if (!selectors) return false;
   std::ranges::sort(*selectors, {}, &Node::number);
   for (const Node* selector : *selectors) {
@@ -68,6 +74,21 @@ bool compressByMask(const Node& node, Patch& patch) {
   }
   patch.requireFewerNodes();
   return true;
+}
+
+/// Positions from NonZero never repeat, so the order of the writes cannot matter.
+bool scatterWholeRows(const Node& node, Patch& patch) {
+  const Node* expand = onnx::soleProducer(node.input(1), "Expand");
+  const Node* source = expand ? nonZeroBehind(expand->input(0)) : nullptr;
+  const Dims* data = node.input(0)->shape();
+  if (!source || !data || onnx::axisOf(node, 0) != 0 || node.stringAttribute("reduction", "none") != "none")
+    return false;
+  Dims column(data->size(), 1);
+  Dims rows = *data;
+  column[0] = rows[0] = source->output()->shape()->back();
+  if (expand->input(0)->type.shape != column || node.input(1)->type.shape != rows) return false;
+  Value* positions = onnx::reshape(patch, expand->input(0), {rows[0], 1});
+  return positions && patch.replace(node.output(), patch.op("ScatterND", {node.input(0), positions, node.input(2)}));
 }
 
 bool countElements(const Node& node, Patch& patch) {
@@ -90,6 +111,8 @@ bool compareDirectly(const Node& node, Patch& patch) {
 constexpr std::array kSelectionRules{
     Rule{"mask-to-compress", Exactness::Exact, "Gathering at the positions where a vector is true is a Compress",
          "Gather GatherND", compressByMask},
+    Rule{"scatter-rows", Exactness::Exact, "ScatterElements at positions that are spread over whole rows is ScatterND",
+         "ScatterElements", scatterWholeRows},
     Rule{"shape-product", Exactness::Exact, "ReduceProd(Shape(x)) = Size(x)", "ReduceProd", countElements},
     Rule{"extreme-of-concat", Exactness::Exact,
          "The least or greatest of a Concat of single integers is their Min or Max", "ReduceMin ReduceMax",

@@ -81,3 +81,7 @@ def test_the_runtime_agrees(native, tmp_path, text):
         assert_same(optimized.run(None, feeds), expected)
         compared += 1
     assert compared > 0, "the original runs at none of the sizes"
+
+
+def test_the_page_of_passes_is_current(tool):
+    assert tool("pass_table")().stdout == (RULES.parents[1] / "docs/passes.md").read_text(), "see the page's introduction"

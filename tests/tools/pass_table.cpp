@@ -3,6 +3,7 @@
 #include <cstdio>
 #include <string>
 
+#include "api/catalogue.h"
 #include "base/text.h"
 #include "passes/optimizer.h"
 
@@ -35,11 +36,6 @@ std::string cell(std::string_view text) {
   return escaped;
 }
 
-std::string_view exactnessWord(netlathe::Exactness exactness) {
-  if (exactness == netlathe::Exactness::Exact) return "exact";
-  return exactness == netlathe::Exactness::Rounding ? "rounding" : "lossy";
-}
-
 }  // namespace
 
 int main() {
@@ -51,8 +47,8 @@ int main() {
     page += cat("\n## ", pass->name, "\n\n", cell(pass->summary),
                 ".\n\n| Rule | Exactness | Identity |\n| --- | --- | --- |\n");
     for (const netlathe::Rule& rule : pass->rules) {
-      page += cat("| `", rule.name, "` | ", exactnessWord(rule.exactness), rule.onRequest ? ", on request" : "", " | ",
-                  cell(rule.identity), " |\n");
+      page += cat("| `", rule.name, "` | ", netlathe::exactnessLabel(rule.exactness),
+                  rule.onRequest ? ", on request" : "", " | ", cell(rule.identity), " |\n");
     }
   }
   return std::fputs(page.c_str(), stdout) < 0 ? 1 : 0;

@@ -41,9 +41,9 @@ constexpr OptionSpec kOptionTable[] = {
 };
 
 /// In the order of the alternatives of `OptionSpec::member`.
-constexpr std::array<std::string_view, 4> kOptionKinds = {"switch", "count", "names", "assignments"};
-constexpr std::array<std::string_view, 4> kOptionTypes = {"true or false", "a whole number", "an array of strings",
-                                                          "an object with an array for each input"};
+constexpr std::array<std::string_view, 5> kOptionKinds = {"switch", "count", "names", "assignments", "word"};
+constexpr std::array<std::string_view, 5> kOptionTypes = {"true or false", "a whole number", "an array of strings",
+                                                          "an object with an array for each input", "a string"};
 
 uint64_t parseOptionCount(std::string_view word) {
   uint64_t count = 0;
@@ -82,7 +82,7 @@ bool readJsonOption(const OptionSpec& spec, const Json& value, Options& options)
     }
     return true;
   }
-  if (!value.is_object()) return false;
+  if (!value.is_object() || std::holds_alternative<OptionSpec::Word>(spec.member)) return false;
   auto& assignments = options.*std::get<OptionSpec::Assignments>(spec.member);
   for (const auto& [name, items] : value.items()) assignments.push_back(assignmentFromJson(name, items));
   return true;
@@ -101,6 +101,8 @@ void OptionSpec::read(Options& options, std::string_view word) const {
     options.** enabled = true;
   } else if (const auto* count = std::get_if<Count>(&member)) {
     options.** count = parseOptionCount(word);
+  } else if (const auto* text = std::get_if<Word>(&member)) {
+    options.** text = word;
   } else if (const auto* names = std::get_if<Names>(&member)) {
     const Strings pieces = splitAt(word, ",");
     if (pieces.empty()) failUsage("expected names with commas between them, but the value is empty");

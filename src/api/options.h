@@ -31,12 +31,13 @@ struct Options : RewriteSettings {
 struct OptionSpec {
   using Switch = bool Options::*;
   using Count = std::optional<uint64_t> Options::*;
+  using Word = std::string Options::*;
   using Names = Strings Options::*;
   using Assignments = std::vector<Assignment> Options::*;
 
   /// As the command line spells it after "--". JSON has it in camel case.
   std::string_view flag;
-  std::variant<Switch, Count, Names, Assignments> member;
+  std::variant<Switch, Count, Names, Assignments, Word> member;
   /// What help calls the value; empty for a switch.
   std::string_view placeholder;
   std::string_view group;

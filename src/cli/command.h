@@ -29,13 +29,15 @@ struct Flag {
 struct Arguments {
   /// One for each of the command's operands.
   Strings operands;
-  std::map<std::string_view, std::string> flags;
+  /// The value of each time that a flag is given.
+  std::map<std::string_view, Strings> flags;
   Options options;
 
   bool has(const Flag& flag) const { return flags.contains(flag.name); }
   std::optional<std::string> value(const Flag& flag) const {
-    return has(flag) ? std::optional(flags.at(flag.name)) : std::nullopt;
+    return has(flag) ? std::optional(flags.at(flag.name).back()) : std::nullopt;
   }
+  Strings values(const Flag& flag) const { return has(flag) ? flags.at(flag.name) : Strings(); }
 };
 
 struct Command {

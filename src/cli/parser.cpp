@@ -71,7 +71,7 @@ void declareCommand(CLI::App& program, const Command& command, Invocation& invoc
     app.add_option(std::string(operand.name), take, std::string(operand.help))->required();
   }
   for (const Flag& flag : command.flags) {
-    declareFlag(app, flag, [&](const std::string& value) { arguments.flags[flag.name] = value; });
+    declareFlag(app, flag, [&](const std::string& value) { arguments.flags[flag.name].push_back(value); });
   }
   if (!command.takesOptions) return;
   for (const OptionSpec& spec : optionTable()) {

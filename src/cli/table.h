@@ -5,6 +5,7 @@
 #include <string_view>
 #include <vector>
 
+#include "api/units.h"
 #include "ir/attribute.h"
 
 namespace netlathe {
@@ -24,10 +25,5 @@ class Table {
   std::string alignment_;
   std::vector<Strings> rows_;
 };
-
-/// "1,234,567"
-std::string formatCount(uint64_t count);
-/// "812 B" or "417.7 MiB"
-std::string formatBytes(uint64_t bytes);
 
 }  // namespace netlathe

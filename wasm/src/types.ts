@@ -116,7 +116,7 @@ export interface Catalogue {
   options: {
     name: keyof Options;
     flag: string;
-    kind: "switch" | "count" | "names" | "assignments";
+    kind: "switch" | "count" | "names" | "assignments" | "word";
     placeholder: string;
     group: string;
     help: string;

@@ -25,7 +25,9 @@ Ints joinedRuns(const std::vector<Ints>& runs, const Ints& order) {
 /// `coarse` as a permutation of the axes of `sizes`, if each of its own axes is a run of those.
 std::optional<Ints> refinedPermutation(const Transposition& coarse, const Dims& sizes) {
   std::vector<Ints> runs;
-  size_t axis = 0;
+  // A batch of 1 stays in front, where runtimes look for it.
+  size_t axis = static_cast<size_t>(std::ranges::find_if(sizes, [](Dim size) { return size != 1; }) - sizes.begin());
+  Ints permutation = axisRange(0, axis);
   for (const Dim wanted : coarse.sizes) {
     Ints& run = runs.emplace_back();
     for (Dim covered = 1; covered != wanted; ++axis) {
@@ -34,7 +36,8 @@ std::optional<Ints> refinedPermutation(const Transposition& coarse, const Dims& 
       run.push_back(static_cast<int64_t>(axis));
     }
   }
-  Ints permutation = joinedRuns(runs, coarse.permutation);
+  const Ints moved = joinedRuns(runs, coarse.permutation);
+  permutation.insert(permutation.end(), moved.begin(), moved.end());
   for (; axis < sizes.size(); ++axis) {
     if (sizes[axis] != 1) return std::nullopt;
     permutation.push_back(static_cast<int64_t>(axis));

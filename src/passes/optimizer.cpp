@@ -24,6 +24,7 @@ PassCatalogue makeCatalogue() {
           &kShapeValuesPass,
           &kReshapesPass,
           &kTransposesPass,
+          &kLayoutChainsPass,
           &kSlicesPass,
           &kConcatsPass,
           &kAlgebraPass,
@@ -47,6 +48,7 @@ PassCatalogue makeCatalogue() {
           &kScaleMotionPass,
           &kScaleChainsPass,
           &kReshapeMotionPass,
+          &kConcatFormsPass,
       },
       {
           &kTransposeMotionPass,

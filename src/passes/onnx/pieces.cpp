@@ -28,8 +28,9 @@ std::optional<Piece> slicedPiece(const Node& node) {
   const Dims& sizes = *node.input(0)->shape();
   std::optional<AxisSlice> cut;
   for (const AxisSlice& slice : *slices) {
-    if (slice.step != 1) return std::nullopt;
-    if (sliceSpan(slice, sizes[slice.axis]).count == sizes[slice.axis]) continue;
+    const Dim count = sliceSpan(slice, sizes[slice.axis]).count;
+    if (slice.step != 1 && (count != 1 || !sizes[slice.axis].isNumber())) return std::nullopt;
+    if (count == sizes[slice.axis]) continue;
     if (cut) return std::nullopt;
     cut = slice;
   }

@@ -12,6 +12,7 @@
 #include "passes/onnx/match.h"
 #include "passes/onnx/pieces.h"
 #include "passes/passes.h"
+#include "passes/permutation.h"
 #include "rewrite/rewriter.h"
 
 namespace netlathe {
@@ -68,19 +69,41 @@ bool splitForSlices(Value* x, Patch& patch) {
   return false;
 }
 
-/// `parts` are the positions of an axis of `x`, each without that axis. Merged into the next axis, it needs no Squeeze.
-bool unstackBySplit(Patch& patch, Value* x, size_t axis, const Values& parts) {
+/// `x` with an axis merged into the next.
+Value* mergedWithNextAxis(Patch& patch, Value* x, size_t axis) {
+  if (axis + 1 >= x->rank().value_or(0)) return nullptr;
   Dims sizes = *x->shape();
-  if (axis + 1 >= sizes.size() || parts.size() < 2) return false;
+  sizes[axis + 1] = sizes[axis] * sizes[axis + 1];
   sizes.erase(sizes.begin() + static_cast<std::ptrdiff_t>(axis));
-  const auto fits = [&sizes](const Value* part) { return part && part->shape() && *part->shape() == sizes; };
-  if (!std::ranges::all_of(parts, fits)) return false;
-  const Dim partSize = sizes[axis];
-  sizes[axis] = partSize * parts.size();
   const Node* before = x->producer();
   Value* merged = before && before->has(kReshapes) ? reshape(patch, before->input(0), sizes) : nullptr;
-  if (!merged) merged = reshape(patch, x, sizes);
+  return merged ? merged : reshape(patch, x, sizes);
+}
+
+/// Where a Transpose makes `x`, merges an axis before it instead. `axis` becomes the merged axis of the result.
+Value* mergedBeforeTranspose(Patch& patch, const Value* x, size_t& axis) {
+  std::optional<Ints> permutation = permutationOf(x->producer());
+  if (!permutation) return nullptr;
+  const int64_t sourceAxis = (*permutation)[axis];
+  Value* merged = mergedWithNextAxis(patch, x->producer()->input(0), static_cast<size_t>(sourceAxis));
+  if (!merged) return nullptr;
+  std::erase(*permutation, sourceAxis);
+  for (int64_t& other : *permutation) other -= int64_t{other > sourceAxis};
+  axis = static_cast<size_t>(std::ranges::find(*permutation, sourceAxis) - permutation->begin());
+  return transpose(patch, merged, *permutation);
+}
+
+/// `parts` are the positions of an axis of `x`, each without that axis. Merged into another axis, it needs no Squeeze.
+bool unstackBySplit(Patch& patch, Value* x, size_t axis, const Values& parts) {
+  Dims sizes = *x->shape();
+  sizes.erase(sizes.begin() + static_cast<std::ptrdiff_t>(axis));
+  const auto fits = [&sizes](const Value* part) { return part && part->shape() && *part->shape() == sizes; };
+  if (parts.size() < 2 || !std::ranges::all_of(parts, fits)) return false;
+  const bool hasOtherReaders = x->uses().size() > (parts[0]->producedBy("Gather") ? parts.size() : 1);
+  Value* merged = hasOtherReaders ? nullptr : mergedBeforeTranspose(patch, x, axis);
+  if (!merged) merged = mergedWithNextAxis(patch, x, axis);
   if (!merged) return false;
+  const Dim partSize = sizes[axis];
   if (partSize.isNumber()) return replaceBySplit(patch, merged, axis, parts);
   Attributes attributes{{"axis", static_cast<int64_t>(axis)}};
   if (patch.versionOf("Split") >= 18) {

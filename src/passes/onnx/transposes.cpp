@@ -1,10 +1,9 @@
-// Merges Transposes with each other, with reshapes and with matrix products.
+// Merges Transposes with each other and with matrix products.
 
 #include <algorithm>
 #include <array>
 #include <utility>
 
-#include "passes/element_order.h"
 #include "passes/onnx/build.h"
 #include "passes/onnx/match.h"
 #include "passes/passes.h"
@@ -22,120 +21,6 @@ bool transposeAsReshape(const Node& node, Patch& patch) {
   const auto permutation = from ? permutationOf(&node) : std::nullopt;
   if (!permutation || reordersElements(*from, *permutation)) return false;
   return patch.replace(node.output(), reshape(patch, node.input(0), permuted(*from, *permutation)));
-}
-
-/// Reshapes and Transposes in a row, with at least one Transpose.
-struct LayoutChain {
-  Value* source;
-  ElementOrder order;
-  /// What goes when the last node does.
-  size_t nodes;
-  size_t transposes;
-};
-
-/// The chains of several nodes that end in `last`, the longest first.
-std::vector<LayoutChain> layoutChainsTo(const Node& last) {
-  constexpr size_t kLongestLayoutChain = 6;
-  std::vector<const Node*> links;
-  for (const Node* link = &last; link && links.size() < kLongestLayoutChain; link = link->input(0)->producer()) {
-    if (!(link->has(kReshapes) || link->is("Transpose")) || !link->input(0)->shape() || !link->output()->shape()) break;
-    links.push_back(link);
-  }
-  std::vector<LayoutChain> chains;
-  for (; links.size() > 1; links.pop_back()) {
-    if (std::ranges::all_of(links, [](const Node* link) { return link->has(kReshapes); })) break;
-    Value* source = links.back()->input(0);
-    LayoutChain chain{source, ElementOrder(*source->shape()), 0, 0};
-    const auto follow = [&](const Node* link) {
-      const bool transposes = link->is("Transpose");
-      const bool stays = link != &last && (!link->output()->hasOneUse() || link->graph() != last.graph());
-      chain.nodes = stays ? 0 : chain.nodes + 1;
-      chain.transposes = stays ? 0 : chain.transposes + size_t{transposes};
-      const auto permutation = permutationOf(link);
-      return !transposes || (permutation && chain.order.follow({*link->input(0)->shape(), *permutation}));
-    };
-    if (std::all_of(links.rbegin(), links.rend(), follow)) chains.push_back(std::move(chain));
-  }
-  return chains;
-}
-
-/// `x` under the sizes of the result of `last`.
-Value* reshapeAsResult(Patch& patch, Value* x, const Node& last) {
-  const Dims& to = *last.output()->shape();
-  if (Value* reshaped = reshape(patch, x, to); reshaped || !x) return reshaped;
-  const auto target = reshapeTarget(x->shape(), to, sizesProvedNonzero(last));
-  return target ? patch.op("Reshape", {x, patch.ints(*target)}) : nullptr;
-}
-
-Value* shortenedChain(Patch& patch, const LayoutChain& chain, const Node& last) {
-  const Transposition simplest = chain.order.simplest();
-  if (simplest.sizes.empty()) return reshapeAsResult(patch, chain.source, last);
-  if (chain.transposes == 0) return nullptr;
-  const Dims& from = *chain.source->shape();
-  const Dims& to = *last.output()->shape();
-  std::optional<Transposition> direct = chain.order.from(from);
-  if (const auto units = direct ? unitAxisMove(permuted(from, direct->permutation), to) : std::nullopt) {
-    direct->permutation = composed(direct->permutation, *units);
-  }
-  // Runtimes limit the rank of a Transpose on accelerators.
-  constexpr size_t kPortableRank = 6;
-  const size_t highestRank = std::max({kPortableRank, from.size(), to.size()});
-  for (const auto& form :
-       {direct, chain.order.to(to), std::optional(simplest), std::optional(chain.order.overFactors())}) {
-    if (!form || form->sizes.size() > highestRank) continue;
-    const size_t nodes = 1 + size_t{form->sizes != from} + size_t{permuted(form->sizes, form->permutation) != to};
-    if (nodes > chain.nodes || (nodes == chain.nodes && chain.transposes == 1)) continue;
-    Value* moved = transpose(patch, reshape(patch, chain.source, form->sizes), form->permutation);
-    if (Value* result = reshapeAsResult(patch, moved, last)) return result;
-  }
-  return nullptr;
-}
-
-bool shortenLayoutChain(const Node& node, Patch& patch) {
-  for (const LayoutChain& chain : layoutChainsTo(node)) {
-    if (Value* result = shortenedChain(patch, chain, node)) return patch.replace(node.output(), result);
-  }
-  return false;
-}
-
-Value* asBlockMove(Patch& patch, const LayoutChain& chain, const Dims& to) {
-  const Dims& from = *chain.source->shape();
-  if (chain.nodes < 2 || from.size() != 4 || from[0] != to[0] || !from[1].isNumber() || !to[1].isNumber())
-    return nullptr;
-  const bool toSpace = from[1].number() > to[1].number();
-  const Dims& deep = toSpace ? from : to;
-  const Dims& wide = toSpace ? to : from;
-  const Dim block = deep[2] == 0 ? Dim(0) : floorDivide(wide[2], deep[2]);
-  if (!block.isNumber() || block.number() < 2 || wide[1] * block * block != deep[1] || deep[2] * block != wide[2] ||
-      deep[3] * block != wide[3]) {
-    return nullptr;
-  }
-  const auto isOrder = [&](const Transposition& step) {
-    ElementOrder order(from);
-    return order.follow(step) && order.isProvedSame(chain.order);
-  };
-  const Attributes attributes{{"blocksize", block.number()}};
-  if (!toSpace) {
-    const bool fits = isOrder({{from[0], from[1], to[2], block, to[3], block}, {0, 3, 5, 1, 2, 4}});
-    return fits ? patch.op("SpaceToDepth", {chain.source}, attributes) : nullptr;
-  }
-  if (isOrder({{from[0], block, block, to[1], from[2], from[3]}, {0, 3, 4, 1, 5, 2}})) {
-    return patch.op("DepthToSpace", {chain.source}, attributes);
-  }
-  if (patch.versionOf("DepthToSpace") < 11 ||
-      !isOrder({{from[0], to[1], block, block, from[2], from[3]}, {0, 1, 4, 2, 5, 3}})) {
-    return nullptr;
-  }
-  return patch.op("DepthToSpace", {chain.source}, withAttribute(attributes, "mode", std::string("CRD")));
-}
-
-bool fuseBlockMove(const Node& node, Patch& patch) {
-  const ElementType type = node.output()->element();
-  if (node.output()->rank() != 4 || (type != ElementType::Float32 && type != ElementType::Float64)) return false;
-  for (const LayoutChain& chain : layoutChainsTo(node)) {
-    if (Value* result = asBlockMove(patch, chain, *node.output()->shape())) return patch.replace(node.output(), result);
-  }
-  return false;
 }
 
 Ints matrixSwap(size_t rank) {
@@ -227,12 +112,6 @@ constexpr std::array kTransposeRules{
          composeTransposes},
     Rule{"transpose-unit-axes", Exactness::Exact, "A Transpose that moves only axes of size 1 is a reshape",
          "Transpose", transposeAsReshape},
-    Rule{"depth-to-space", Exactness::Exact,
-         "Reshapes and Transposes that move square blocks between channels and space are DepthToSpace or SpaceToDepth",
-         "Reshape", fuseBlockMove},
-    Rule{"layout-chain", Exactness::Exact,
-         "Reshapes and Transposes in a row become the fewest that give the same order of elements",
-         "Transpose Reshape Flatten Squeeze Unsqueeze", shortenLayoutChain},
     Rule{"transpose-into-gemm", Exactness::Rounding, "A transposed operand of a product of matrices is a flag of Gemm",
          "MatMul Gemm", absorbOperandTransposes},
     Rule{"transpose-of-product", Exactness::Rounding,
@@ -244,7 +123,7 @@ constexpr std::array kTransposeRules{
 }  // namespace onnx
 
 constinit const Pass kTransposesPass{.name = "transposes",
-                                     .summary = "Merges Transposes with each other, with reshapes and with products",
+                                     .summary = "Merges Transposes with each other and with matrix products",
                                      .rules = onnx::kTransposeRules,
                                      .dialect = "onnx"};
 

@@ -81,7 +81,7 @@ class StagedManager final : public PassManager {
       if (pass->needsStaticShapes) requireStaticInputs(*pass);
       if (hasLocalRules(pass)) entries.push_back({pass, recordOf(pass)});
     }
-    if (!entries.empty() || !factsAreFresh_) walk_.emplace(rewriter_, std::move(entries));
+    if (!entries.empty() || !factsAreFresh_) walk_.emplace(rewriter_, std::move(entries), factsAreFresh_);
   }
 
   void requireStaticInputs(const Pass& pass) const {

@@ -21,10 +21,13 @@ bool startsFrom(const Rule& rule, const Operator& op) {
 
 }  // namespace
 
-Walk::Walk(Rewriter& rewriter, std::vector<Entry> passes) : rewriter_(rewriter), passes_(std::move(passes)) {
+Walk::Walk(Rewriter& rewriter, std::vector<Entry> passes, bool factsAreFresh)
+    : rewriter_(rewriter),
+      passes_(std::move(passes)),
+      keepsFacts_(factsAreFresh && rewriter.model().functions().empty()) {
   Model& model = rewriter.model();
   rewriter.memory().clear();
-  restartInference(model);
+  if (!keepsFacts_) restartInference(model);
   marks_.assign(model.nodeLimit(), Mark::Waiting);
   for (const Function* function : model.functions()) bodies_.push_back(function->body);
   enter(model.mainGraph());
@@ -32,7 +35,8 @@ Walk::Walk(Rewriter& rewriter, std::vector<Entry> passes) : rewriter_(rewriter),
 }
 
 void Walk::enter(Graph* graph) {
-  sortNodes(rewriter_.model(), graph);
+  // Fresh facts come from a walk that sorted the nodes and changed nothing.
+  if (!keepsFacts_ || graph->owner()) sortNodes(rewriter_.model(), graph);
   const Nodes nodes = graph->nodes();
   for (const Node* node : nodes) mark(node) = Mark::Waiting;
   pending_.insert(pending_.end(), nodes.rbegin(), nodes.rend());
@@ -64,7 +68,7 @@ double Walk::progress() const {
 
 void Walk::visit(Node* node) {
   const bool isRevisit = std::exchange(mark(node), Mark::Visited) != Mark::Waiting;
-  inferNode(rewriter_.model(), node);
+  if (!keepsFacts_ || isRevisit) inferNode(rewriter_.model(), node);
   if (node->kept || node->malformed) return;
   if (rewrite(node, isRevisit)) {
     if (node->isAlive()) {

@@ -18,7 +18,8 @@ class Walk {
     PassRecord* record;
   };
 
-  Walk(Rewriter& rewriter, std::vector<Entry> passes);
+  /// With `factsAreFresh`, only what a rewrite touches is inferred.
+  Walk(Rewriter& rewriter, std::vector<Entry> passes, bool factsAreFresh);
 
   /// Visits up to `count` nodes. False when none is left.
   bool advance(size_t count);
@@ -48,6 +49,7 @@ class Walk {
   std::vector<Mark> marks_;
   std::vector<Graph*> bodies_;
   size_t initialCount_ = 0;
+  bool keepsFacts_;
 };
 
 }  // namespace netlathe

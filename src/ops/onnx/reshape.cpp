@@ -102,6 +102,18 @@ void keepContents(InferContext& context) {
   if (const Dims* contents = context.contents(0)) context.setContents(0, *contents);
 }
 
+/// A -1 follows from the other sizes only if none of them is 0.
+void requireNonzeroBesideInferred(InferContext& context) {
+  const Dims* target = context.node().op().type == "Reshape" ? context.contents(1) : nullptr;
+  const Dims* from = context.shape(0);
+  if (!target || !from || std::ranges::find(*target, Dim(-1)) == target->end()) return;
+  const bool zeroCopies = context.node().intAttribute("allowzero", 0) == 0;
+  for (size_t axis = 0; axis < std::min(target->size(), from->size()); ++axis) {
+    const Dim entry = (*target)[axis];
+    if (entry == (*from)[axis] || (zeroCopies && entry == Dim(0))) context.requireAtLeast((*from)[axis], 1);
+  }
+}
+
 void inferIdentity(InferContext& context) {
   context.setType(0, context.input(0)->type);
   keepContents(context);
@@ -117,6 +129,7 @@ constexpr OpDef reshaping(std::string_view name) {
       .infer =
           [](InferContext& context) {
             context.setTensor(0, context.element(0), kSizes(Operands(context.node())));
+            requireNonzeroBesideInferred(context);
             keepContents(context);
           },
       .evaluate =

@@ -2,6 +2,7 @@
 
 #include <algorithm>
 #include <array>
+#include <cmath>
 
 #include "passes/onnx/affine.h"
 #include "passes/onnx/match.h"
@@ -35,6 +36,10 @@ Value* asBatchNorm(Patch& patch, const Affine& affine) {
   constexpr int64_t kMostChannels = 1 << 12;
   if (channels == 0 || channels > kMostChannels ||
       !affine.actsOnChannels(1 - static_cast<int64_t>(shape->size()), channels))
+    return nullptr;
+  // An attention mask is a sum of extremes that cancel only if it is computed as written.
+  const auto isModerate = [](double number) { return std::abs(number) <= 0x1p15; };
+  if (channels == 1 || !std::ranges::all_of(affine.scale, isModerate) || !std::ranges::all_of(affine.shift, isModerate))
     return nullptr;
   // Its mean and variance are shared with every other one of that length.
   patch.allowMoreData(2 * packedBytes(ElementType::Float32, channels));

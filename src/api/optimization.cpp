@@ -3,11 +3,13 @@
 #include <algorithm>
 
 #include "api/failure.h"
+#include "base/error.h"
 #include "base/stopwatch.h"
 #include "base/text.h"
 #include "ir/traversal.h"
 #include "ir/verifier.h"
 #include "passes/interface.h"
+#include "passes/opset/convert.h"
 #include "passes/optimizer.h"
 
 namespace netlathe {
@@ -88,6 +90,18 @@ Strings findHints(const Model& model, const Options& options, const RewriteLog& 
   return hints;
 }
 
+void appendLog(RewriteLog& log, const RewriteLog& later) {
+  log.rewrites.insert(log.rewrites.end(), later.rewrites.begin(), later.rewrites.end());
+  for (const PassRecord& record : later.passes) {
+    auto sum = std::ranges::find(log.passes, record.name, &PassRecord::name);
+    if (sum == log.passes.end()) sum = log.passes.insert(sum, {.name = record.name});
+    sum->seconds += record.seconds;
+    sum->rewrites += record.rewrites;
+  }
+  log.checks.checked += later.checks.checked;
+  for (const auto& [reason, count] : later.checks.uncheckedByReason) log.checks.uncheckedByReason[reason] += count;
+}
+
 }  // namespace
 
 Optimization::Optimization(Model& model, std::string name, Options options)
@@ -97,23 +111,69 @@ Optimization::Optimization(Model& model, std::string name, Options options)
     before_ = summarize(model);
     if (options_.provenance) originals_ = labelAllNodes(model);
     changeInterface(model, options_);
-    passes_ = startOptimizing(model, options_.passes, options_.skip, options_);
+    planPhases();
+    while (!passes_ && !phases_.empty()) advance();
   });
 }
 
+void Optimization::planPhases() {
+  if (options_.opset) {
+    checkTargetOpset(*model_, *options_.opset);
+    const auto opset = static_cast<int64_t>(*options_.opset);
+    // An older opset wants constants in many places where a newer one takes any value.
+    const bool isDown = opset < model_->opsetVersion();
+    if (isDown) phases_.push_back(optimizing(fusionsBeyond(opset)));
+    phases_.push_back(convertingOpset(opset, !isDown));
+  }
+  phases_.push_back(optimizing());
+}
+
+Optimization::Phase Optimization::optimizing(const Strings& skipped) {
+  Strings skip = options_.skip;
+  skip.insert(skip.end(), skipped.begin(), skipped.end());
+  return [this, skip] {
+    RewriteSettings settings = options_;
+    if (auto& limit = settings.stopAfter) *limit -= std::min<uint64_t>(*limit, log_.rewrites.size());
+    passes_ = startOptimizing(*model_, options_.passes, skip, settings);
+  };
+}
+
+Optimization::Phase Optimization::convertingOpset(int64_t opset, bool mayRetry) {
+  return [this, opset, mayRetry] {
+    const auto refusal = convertOpset(*model_, opset, log_);
+    if (refusal && !mayRetry) fail(*refusal);
+    if (refusal) phases_.insert(phases_.begin(), {optimizing(), convertingOpset(opset, false)});
+  };
+}
+
+void Optimization::advance() {
+  if (passes_) {
+    if (!passes_->afterPass) passes_->afterPass = afterPass_;
+    if (passes_->step()) return;
+    appendLog(log_, passes_->log());
+    passes_.reset();
+  } else {
+    const Phase phase = std::move(phases_.front());
+    phases_.pop_front();
+    phase();
+  }
+  phasesDone_ += size_t{!passes_};
+}
+
 bool Optimization::step() {
-  bool more = false;
-  timed([&] { more = passes_->step(); });
-  return more;
+  if (passes_ || !phases_.empty()) timed([&] { advance(); });
+  const size_t left = phases_.size() + size_t{passes_ != nullptr};
+  const double done = static_cast<double>(phasesDone_) + (passes_ ? passes_->progress() : 0);
+  progress_ = std::max(progress_, done / static_cast<double>(phasesDone_ + left));
+  return left > 0;
 }
 
 Report Optimization::report() const {
-  const RewriteLog& log = passes_->log();
-  Report report{.before = before_, .after = summarize(*model_), .seconds = seconds_, .passes = log.passes};
-  for (const Rewrite& rewrite : log.rewrites) ++report.rules[rewrite.rule];
-  if (options_.checkRewrites) report.checks = log.checks;
-  if (options_.provenance) report.provenance = traceOrigins(*model_, log, originals_);
-  report.hints = findHints(*model_, options_, log);
+  Report report{.before = before_, .after = summarize(*model_), .seconds = seconds_, .passes = log_.passes};
+  for (const Rewrite& rewrite : log_.rewrites) ++report.rules[rewrite.rule];
+  if (options_.checkRewrites) report.checks = log_.checks;
+  if (options_.provenance) report.provenance = traceOrigins(*model_, log_, originals_);
+  report.hints = findHints(*model_, options_, log_);
   return report;
 }
 

@@ -1,5 +1,6 @@
 #pragma once
 
+#include <deque>
 #include <functional>
 #include <memory>
 #include <string>
@@ -18,17 +19,30 @@ class Optimization {
   /// Verifies the model and makes the changes to its interface that `options` asks for. Messages call it `name`.
   Optimization(Model& model, std::string name, Options options);
 
+  /// Its phases point to it.
+  Optimization(const Optimization&) = delete;
+  Optimization& operator=(const Optimization&) = delete;
+
   /// False when nothing is left to do.
   bool step();
   /// From 0 to 1.
-  double progress() const { return passes_->progress(); }
+  double progress() const { return progress_; }
   /// See `PassManager::afterPass`.
-  void afterEachPass(std::function<void(std::string_view pass)> hook) { passes_->afterPass = std::move(hook); }
+  void afterEachPass(std::function<void(std::string_view pass)> hook) { afterPass_ = std::move(hook); }
 
   /// After the last step. The sizes of the files are left to the caller.
   Report report() const;
 
  private:
+  /// Changes the model at once, or starts a run of passes. It may put further phases in front of those that wait.
+  using Phase = std::function<void()>;
+
+  void planPhases();
+  /// Its passes are those that the user asked for, without `skipped`.
+  Phase optimizing(const Strings& skipped = {});
+  /// If a node cannot be expressed and `mayRetry` is set, it optimizes and tries once more.
+  Phase convertingOpset(int64_t opset, bool mayRetry);
+  void advance();
   /// Adds the time of `work` to the report's, and the model's name to its errors.
   void timed(const std::function<void()>& work);
 
@@ -38,7 +52,14 @@ class Optimization {
   Summary before_;
   std::vector<NodeLabel> originals_;
   double seconds_ = 0;
+  double progress_ = 0;
+  std::deque<Phase> phases_;
+  size_t phasesDone_ = 0;
+  /// The run that is under way, if any.
   std::unique_ptr<PassManager> passes_;
+  std::function<void(std::string_view pass)> afterPass_;
+  /// Of the phases that are done.
+  RewriteLog log_;
 };
 
 }  // namespace netlathe

@@ -12,6 +12,7 @@ namespace {
 
 constexpr std::string_view kInterfaceGroup = "Inputs and outputs";
 constexpr std::string_view kRewriteGroup = "Rewrites";
+constexpr std::string_view kConversionGroup = "Conversions";
 constexpr std::string_view kCheckGroup = "Checks";
 
 constexpr OptionSpec kOptionTable[] = {
@@ -32,6 +33,7 @@ constexpr OptionSpec kOptionTable[] = {
     {"exact", &Options::exact, "", kRewriteGroup, "Apply only rules that do not change rounding"},
     {"fold-dequantize", &Options::foldDequantize, "", kRewriteGroup,
      "Also fold the dequantizing of constants, which makes weights larger"},
+    {"opset", &Options::opset, "N", kConversionGroup, "Move the model up or down to this ONNX opset, from 11 on"},
     {"check-rewrites", &Options::checkRewrites, "", kCheckGroup,
      "Evaluate both sides of each rewrite and compare them"},
     {"validate-each-pass", &Options::validateEachPass, "", kCheckGroup,

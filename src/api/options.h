@@ -25,6 +25,7 @@ struct Options : RewriteSettings {
   bool freezeInitializers = false;
   bool distrustDimNames = false;
   bool provenance = false;
+  std::optional<uint64_t> opset;
 };
 
 /// One option of the command line, the package and the page.

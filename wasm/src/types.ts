@@ -27,6 +27,8 @@ export interface Options {
   exact?: boolean;
   /** Also folds the dequantizing of constants, which makes weights larger. */
   foldDequantize?: boolean;
+  /** Moves the model up or down to this ONNX opset, from 11 on. */
+  opset?: number;
   /** Evaluates both sides of each rewrite and compares them. */
   checkRewrites?: boolean;
   /** Verifies the graph after each pass, and names the pass that breaks it. */

@@ -1,0 +1,263 @@
+#include "passes/opset/convert.h"
+
+#include <algorithm>
+#include <deque>
+#include <map>
+#include <utility>
+
+#include "analysis/inference.h"
+#include "ir/call.h"
+#include "ir/traversal.h"
+#include "ops/onnx/dialect.h"
+#include "passes/finish.h"
+#include "passes/opset/ir_version.h"
+#include "passes/opset/missing_operators.h"
+#include "passes/opset/steps.h"
+
+namespace netlathe {
+namespace onnx {
+namespace {
+
+constexpr Rule kConvertOpsetRule{"convert-opset", Exactness::Exact};
+
+bool importsStandardDomain(const Opset& opset) { return opset.domain.empty() || opset.domain == "ai.onnx"; }
+
+/// Also the versions that withdraw the operator.
+std::span<const OperatorVersion> standardVersions(std::string_view name) {
+  static const std::vector<OperatorEntry> kEntries = allOperators();
+  const auto key = [](const OperatorEntry& entry) { return std::pair(entry.domain, entry.name); };
+  const auto found = std::ranges::equal_range(kEntries, std::pair(kStandardDomain, name), {}, key);
+  return found.empty() ? std::span<const OperatorVersion>() : found.front().versions;
+}
+
+std::string misfitOf(const Node& node, const Signature& signature) {
+  for (const Attribute& attribute : node.attributes) {
+    if (std::ranges::count(signature.attributes, attribute.name, &AttributeSignature::name) == 0) {
+      return cat("it has the attribute ", quote(attribute.name));
+    }
+  }
+  if (!refersToCaller(node) && !fitsSignature(node, signature)) return "it has other operands or results there";
+  if (typesFitSignature(node, signature)) return {};
+  const auto names = [](std::span<Value* const> values) {
+    std::vector<std::string_view> list;
+    for (const Value* value : values.first(std::min<size_t>(values.size(), 8))) {
+      if (value) list.push_back(value->type.inner ? "a container" : elementName(value->element()));
+    }
+    return join(list);
+  };
+  return cat("there it does not turn ", names(node.inputs()), " into ", names(node.outputs()));
+}
+
+/// Drafts every change before it makes any, so that a refusal leaves the model as it was.
+class OpsetConversion {
+ public:
+  OpsetConversion(Rewriter& rewriter, int64_t opset) : rewriter_(rewriter), model_(rewriter.model()), opset_(opset) {}
+
+  std::optional<std::string> run() {
+    enlist(model_.mainGraph(), model_.header.opsets);
+    for (Function* function : model_.functions()) enlist(function->body, function->opsets);
+    if (model_.opsetVersion() == 0) model_.header.opsets.push_back({"", opset_});
+    model_.resolveOperators();
+    std::string refusal;
+    size_t refused = 0;
+    for (const Pending& pending : pending_) {
+      try {
+        draft(pending);
+      } catch (const Inexpressible& reason) {
+        if (refused++ > 0) continue;
+        refusal = cat(pending.node->describe(), " cannot be expressed in opset ", opset_, ": ", reason.what());
+      }
+    }
+    if (refused == 0) {
+      commit();
+      return std::nullopt;
+    }
+    revert();
+    return refused == 1 ? refusal
+                        : cat(refusal, " (nor can ", refused - 1, refused == 2 ? " other node)" : " other nodes)");
+  }
+
+ private:
+  struct Pending {
+    Node* node;
+    int64_t from;
+    bool wasMalformed;
+  };
+  struct Change {
+    Node* original;
+    Patch patch;
+    /// Null while the original will do.
+    Node* successor = nullptr;
+    Value* firstResult = nullptr;
+  };
+
+  void enlist(Graph* top, std::vector<Opset>& opsets) {
+    imports_.emplace_back(&opsets, opsets);
+    int64_t from = opset_;
+    for (Opset& opset : opsets) {
+      if (importsStandardDomain(opset)) from = std::exchange(opset.version, opset_);
+    }
+    if (from == opset_) return;
+    for (Node* node : nodesWithin(top)) {
+      if (node->op().isStandard) pending_.push_back({node, from, node->malformed});
+    }
+  }
+
+  const VersionStep& stepBetween(const Signature& older, const Signature& newer) {
+    const auto [entry, isNew] = steps_.try_emplace(&newer);
+    if (isNew) entry->second = findStep(older, newer);
+    if (!entry->second) refuseNode("there is no conversion between its versions ", older.since, " and ", newer.since);
+    return *entry->second;
+  }
+
+  /// Takes the form across each version between two opsets, in either direction.
+  void cross(NodeForm& form, int64_t from, bool isMalformed) {
+    const bool isUp = from < opset_;
+    for (int64_t at = from; at != opset_; at += isUp ? 1 : -1) {
+      const auto versions = standardVersions(form.type);
+      const auto newer = std::ranges::find(versions, isUp ? at + 1 : at,
+                                           [](const OperatorVersion& each) { return int64_t{each.signature.since}; });
+      if (newer == versions.end() || newer == versions.begin()) continue;
+      const Signature& older = std::prev(newer)->signature;
+      const VersionStep& step = stepBetween(older, newer->signature);
+      const Adapter adapter = isUp ? step.up : step.down;
+      if (adapter && isMalformed) {
+        refuseNode(refersToCaller(form.original) ? "it takes an attribute from its function's caller"
+                                                 : "it does not fit its operator");
+      }
+      if (adapter) adapter(form);
+      dropNeutralAttributes(form, step, isUp ? newer->signature : older);
+    }
+  }
+
+  void draft(const Pending& pending) {
+    Node& node = *pending.node;
+    if (pending.from < kOldestOpset || pending.from > newestOpset()) refuseNode("its own opset is not known");
+    const std::string& type = node.op().type;
+    const auto versions = standardVersions(type);
+    const Signature* before = findSignature(kStandardDomain, type, pending.from);
+    // A vendor's operator or a local function. ONNX Runtime's early LayerNormalization became the standard one.
+    if (!before && (versions.empty() || versions[0].signature.since > pending.from)) {
+      if (!node.op().signature || (type == "LayerNormalization" && !node.malformed)) return;
+      refuseNode("there its name means a standard operator");
+    }
+    if (before && before == node.op().signature) return;
+    if (pending.from > opset_ && !node.op().signature) {
+      if (!before) return;
+      refuseNode("the operator first appears in opset ",
+                 std::ranges::find(versions, false, &OperatorVersion::deprecated)->signature.since);
+    }
+    Change& change = changes_.emplace_back(Change{&node, rewriter_.startPatch(node.graph())});
+    NodeForm form{node, change.patch, type, node.inputList(), node.attributes};
+    cross(form, pending.from, pending.wasMalformed);
+    const auto sameAttribute = [](const Attribute& a, const Attribute& b) {
+      return a.name == b.name && sameAttributeValue(a.value, b.value);
+    };
+    if (form.type == type && !form.restoreResult && std::ranges::equal(form.inputs, node.inputs()) &&
+        std::ranges::equal(form.attributes, node.attributes, sameAttribute)) {
+      if (change.patch.isEmpty()) changes_.pop_back();
+      return requireFit(node);
+    }
+    draftSuccessor(change, std::move(form));
+  }
+
+  static void requireFit(const Node& node) {
+    if (!node.op().signature) refuseNode("the operator is withdrawn there");
+    if (const std::string misfit = misfitOf(node, *node.op().signature); !misfit.empty()) refuseNode(misfit);
+  }
+
+  void draftSuccessor(Change& change, NodeForm form) {
+    const Node& node = *change.original;
+    Node* successor = change.patch.node(form.type, form.inputs, node.outputs().size(), std::move(form.attributes));
+    for (size_t index = node.outputs().size(); index-- > 0;) {
+      if (!node.output(index)) model_.omitOutput(successor, index);
+    }
+    change.successor = successor;
+    change.firstResult = form.restoreResult ? form.restoreResult(successor->output()) : successor->output();
+    for (const Node* drafted : change.patch.drafts()) requireFit(*drafted);
+    for (size_t index = 0; index < node.outputs().size(); ++index) {
+      const Value* result = node.output(index);
+      if (result && result->isUsed() && contradict(result->type, resultOf(change, index)->type)) {
+        refuseNode("its result would not be ", result->type.toString());
+      }
+    }
+  }
+
+  static Value* resultOf(const Change& change, size_t index) {
+    return index == 0 ? change.firstResult : change.successor->output(index);
+  }
+
+  void commit() {
+    // Drafts read results that are about to be replaced, so all of them are attached first.
+    for (const Change& change : changes_) {
+      for (Node* drafted : change.patch.drafts()) model_.attach(drafted);
+    }
+    for (const Change& change : changes_) {
+      if (change.successor) succeed(change);
+    }
+  }
+
+  void succeed(const Change& change) {
+    Node* original = change.original;
+    Node* successor = change.successor;
+    successor->name = original->name;
+    successor->extra = original->extra;
+    successor->kept = original->kept;
+    for (size_t index = 0; index < original->outputs().size(); ++index) {
+      if (!original->output(index)) continue;
+      resultOf(change, index)->name = original->output(index)->name;
+      model_.replaceUses(original->output(index), resultOf(change, index));
+    }
+    for (Node* first : original->runsAfter()) model_.addOrderingEdge(first, successor);
+    for (Node* second : original->runsBefore()) model_.addOrderingEdge(successor, second);
+    model_.erase(original);
+    for (Value* constant : change.patch.constants()) {
+      if (!constant->isUsed()) model_.erase(constant);
+    }
+    rewriter_.record(kConvertOpsetRule, {original}, {change.patch.drafts().begin(), change.patch.drafts().end()});
+  }
+
+  void revert() {
+    for (const Change& change : changes_) {
+      for (Value* constant : change.patch.constants()) model_.erase(constant);
+    }
+    for (auto& [opsets, saved] : imports_) *opsets = std::move(saved);
+    model_.resolveOperators();
+  }
+
+  Rewriter& rewriter_;
+  Model& model_;
+  int64_t opset_;
+  std::vector<std::pair<std::vector<Opset>*, std::vector<Opset>>> imports_;
+  std::vector<Pending> pending_;
+  std::deque<Change> changes_;
+  /// By the newer signature.
+  std::map<const Signature*, const VersionStep*> steps_;
+};
+
+}  // namespace
+}  // namespace onnx
+
+void checkTargetOpset(const Model& model, uint64_t opset) {
+  if (std::cmp_less(opset, kOldestTargetOpset) || std::cmp_greater(opset, onnx::newestOpset())) {
+    failUsage("the opset must be from ", kOldestTargetOpset, " to ", onnx::newestOpset());
+  }
+  if (&model.dialect() != &onnxDialect()) fail("only an ONNX model has an opset");
+}
+
+std::optional<std::string> convertOpset(Model& model, int64_t opset, RewriteLog& log) {
+  const int64_t from = model.opsetVersion();
+  prepareModel(model);
+  inferModel(model);
+  Rewriter rewriter(model, {}, {});
+  onnx::spellOutMissingOperators(rewriter, opset);
+  auto refusal = onnx::OpsetConversion(rewriter, opset).run();
+  std::ranges::move(rewriter.log().rewrites, std::back_inserter(log.rewrites));
+  if (refusal) return refusal;
+  int64_t& irVersion = model.header.irVersion;
+  if (opset > from) irVersion = std::max(irVersion, onnx::irVersionOfOpset(opset));
+  if (opset < from) irVersion = std::min(irVersion, onnx::neededIrVersion(model));
+  return std::nullopt;
+}
+
+}  // namespace netlathe

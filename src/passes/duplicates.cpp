@@ -101,7 +101,9 @@ bool mergeEqualNodes(const Node& node, Patch& patch) {
   const Node*& known = patch.remembered<KnownComputations>().byHash[hashOfComputation(node)];
   if (known && known != &node && known->isAlive() && node.graph()->isWithin(known->graph()) &&
       sameComputation(node, *known)) {
-    return patch.replace(node, known);
+    // Another way to spell the same sizes may depend on a node that was visited before it.
+    const bool mayDepend = !sameOperands(node, *known) && known->input(1) && known->input(1)->producer();
+    return !(mayDepend && patch.isRevisit()) && patch.replace(node, known);
   }
   known = &node;
   return false;

@@ -87,6 +87,17 @@ void correctOutputDeclarations(Graph* graph) {
   }
 }
 
+/// Checkers would find wrong sizes of a subgraph's inputs at odds with the sizes that its results are declared with.
+void correctInputDeclarations(Graph* subgraph) {
+  for (Value* input : subgraph->inputs()) {
+    if (!input->declaration || !input->declaration->type || !input->shape()) continue;
+    if (!contradict(typeOf(*input->declaration->type), input->type)) continue;
+    Declaration corrected = *input->declaration;
+    corrected.type->shape.reset();
+    input->declaration = std::make_shared<Declaration>(std::move(corrected));
+  }
+}
+
 void listConstantsAsInputs(Model& model) {
   for (Value* constant : model.mainGraph()->initializers()) {
     if (constant->kind() != ValueKind::Constant) continue;
@@ -124,6 +135,7 @@ void finishModel(Model& model) {
   for (Graph* graph : graphsWithin(model.mainGraph())) {
     declareResults(graph, budget);
     correctOutputDeclarations(graph);
+    if (graph->owner()) correctInputDeclarations(graph);
   }
   if (model.listsConstantsAsInputs()) listConstantsAsInputs(model);
 }

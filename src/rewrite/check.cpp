@@ -152,15 +152,14 @@ class RewriteCheck {
     return std::nullopt;
   }
 
-  /// False if there is nothing more to take in. Products are left out, as they cost much and prove little.
+  /// False if there is nothing more to take in. A product costs much, and proves little unless it is a duplicate.
   bool widen() {
-    Region successors;
-    for (const auto& [from, to] : patch_.replacements()) successors.insert(to->producer());
+    const Node* replaced = patch_.replacements()[0].from->producer();
     const size_t size = region_.size();
     for (const Value* value : border_) {
       const Node* node = value->producer();
       if (node->isOpaque() || !node->op().definition->evaluate || !isPure(*node)) continue;
-      if (!node->op().definition->multiplyAdds || successors.contains(node)) region_.insert(node);
+      if (!node->op().definition->multiplyAdds || (replaced && replaced->op().type == node->op().type)) region_.insert(node);
     }
     return region_.size() > size;
   }

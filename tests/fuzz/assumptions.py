@@ -1,0 +1,73 @@
+"""Finds runs that netlathe makes no promise about, although the runtime completes them.
+
+A copy of the model gets nodes that fail in such a run, which works inside subgraphs too."""
+
+import itertools
+from collections.abc import Iterator
+from typing import Any
+
+import numpy as np
+import onnx
+from onnx import NodeProto, TensorProto, helper, numpy_helper
+
+from .protos import FLOATS, element_types, flattened, graphs_within, nodes_within, set_nodes
+from .runtime import Feeds, RuntimeRefusal, Session
+
+PICKS_AN_EXTREME = ("MaxPool", "GlobalMaxPool", "ReduceMax", "ReduceMin", "ArgMax", "ArgMin", "TopK", "Hardmax")
+
+
+class Tripwires:
+    def __init__(self, model: onnx.ModelProto) -> None:
+        self.model = flattened(model)
+        self.model.ir_version = max(self.model.ir_version, 4)
+        graphs = list(graphs_within(self.model.graph))
+        self.constants = {tensor.name for graph in graphs for tensor in graph.initializer}
+        self.constants |= {node.output[0] for node in nodes_within(graphs[0].node) if node.op_type == "Constant"}
+        self.types = element_types(graphs)
+        self.names = (f"tripwire{number}" for number in itertools.count())
+        for graph in reversed(graphs):
+            self.nodes: list[NodeProto] = []
+            for node in graph.node:
+                self.nodes.append(node)
+                for must_be_zero in self.violations(node):
+                    self.op("Gather", self.ints([0]), must_be_zero)
+            set_nodes(graph, self.nodes)
+
+    def violations(self, node: NodeProto) -> Iterator[str]:
+        attributes = {attribute.name: helper.get_attribute_value(attribute) for attribute in node.attribute}
+        if node.op_type == "Reshape" and node.input[1] not in self.constants and not attributes.get("allowzero"):
+            # The one documented assumption: a computed 0 does not copy another size.
+            yield self.op("Mul", self.is_zero(node.input[1]), self.op("Shape", node.output[0]))
+        elif node.op_type == "Loop":
+            # After no iteration, the runtime takes the shape of a scanned result from declarations, if there are any.
+            for scanned in filter(None, node.output[len(node.input) - 2 :]):
+                yield self.is_zero(self.op("Gather", self.op("Shape", scanned), self.ints(0)))
+        elif node.op_type == "Concat":
+            # The runtime does not check the sizes of an empty operand.
+            for part in node.input:
+                gaps = self.op("Abs", self.op("Sub", self.op("Shape", node.output[0]), self.op("Shape", part)))
+                along = self.op("Gather", gaps, self.ints(attributes["axis"]))
+                yield self.op("Sub", self.op("ReduceSum", gaps), along)
+        elif node.op_type in PICKS_AN_EXTREME and self.types.get(node.input[0]) in FLOATS:
+            # Whether a NaN wins depends on its place, and on which of the runtime's kernels runs.
+            yield self.op("Cast", self.op("IsNaN", node.input[0]), to=TensorProto.INT64)
+
+    def is_zero(self, value: str) -> str:
+        return self.op("Cast", self.op("Equal", value, self.ints(0)), to=TensorProto.INT64)
+
+    def ints(self, elements: int | list[int]) -> str:
+        self.model.graph.initializer.append(numpy_helper.from_array(np.array(elements, np.int64), next(self.names)))
+        return str(self.model.graph.initializer[-1].name)
+
+    def op(self, op: str, *operands: str, **attributes: Any) -> str:
+        self.nodes.append(helper.make_node(op, operands, [next(self.names)], **attributes))
+        return str(self.nodes[-1].output[0])
+
+
+def breaks_assumptions(model: onnx.ModelProto, feeds: Feeds) -> bool:
+    """For inputs that `model` runs on."""
+    try:
+        Session(Tripwires(model).model.SerializeToString()).run(feeds)
+    except RuntimeRefusal as refusal:
+        return "Gather" in str(refusal)
+    return False

@@ -1,0 +1,53 @@
+"""Measures how far rounding alone can move the outputs of a model."""
+
+from typing import Any
+
+import numpy as np
+import onnx
+from onnx import helper, numpy_helper
+
+from .protos import FLOATS, declare, element_types, flattened, graphs_within, set_nodes
+from .runtime import Feeds, RuntimeRefusal, Session
+
+SHAKES = 24
+
+
+def shaken_results(model: onnx.ModelProto, feeds: Feeds, error: float) -> list[list[Any] | None]:
+    """The outputs when each float result is off by up to that relative error, and its zeros have either sign.
+
+    What changes much here is decided by rounding, as after Floor or Equal. None stands for a run that fails."""
+    probe = flattened(model)
+    probe.ir_version = max(probe.ir_version, 4)
+    knobs: list[tuple[str, np.dtype[Any]]] = []
+    for graph in list(graphs_within(probe.graph))[::-1]:
+        types = element_types([graph])
+        nodes = []
+        for node in graph.node:
+            nodes.append(node)
+            for index, name in enumerate(node.output):
+                if types.get(name) in FLOATS and node.op_type != "Constant":
+                    knob, dtype = f"shake{len(knobs)}", helper.tensor_dtype_to_np_dtype(types[name])
+                    knobs.append((knob, dtype))
+                    node.output[index] = f"{knob}_plain"
+                    nodes += [
+                        helper.make_node("Mul", [f"{knob}_plain", f"{knob}_factor"], [f"{knob}_scaled"]),
+                        helper.make_node("Add", [f"{knob}_scaled", f"{knob}_zero"], [f"{knob}_settled"]),
+                        helper.make_node("Mul", [f"{knob}_settled", f"{knob}_sign"], [name]),
+                    ]
+        set_nodes(graph, nodes)
+    for knob, dtype in knobs:
+        probe.graph.input.extend([declare(f"{knob}_factor", dtype, []), declare(f"{knob}_sign", dtype, [])])
+        probe.graph.initializer.append(numpy_helper.from_array(np.zeros((), dtype), f"{knob}_zero"))
+    session, random = Session(probe.SerializeToString()), np.random.default_rng(0)
+    results: list[list[Any] | None] = []
+    for _ in range(SHAKES):
+        shaken = dict(feeds)
+        for knob, dtype in knobs:
+            sign = random.choice([-1, 1])
+            shaken[f"{knob}_sign"] = np.array(sign, dtype)
+            shaken[f"{knob}_factor"] = np.array(sign * (1 + error * random.uniform(-1, 1)), dtype)
+        try:
+            results.append(session.run(shaken))
+        except RuntimeRefusal:
+            results.append(None)
+    return results

@@ -1,0 +1,58 @@
+// optimizer_service: converts and optimizes many small models in one process, for the fuzzer.
+// It first prints the catalogue of passes on one line. A request is a line of JSON and then `size` bytes of a model:
+// {"size": 90, "ending": ".onnx", "options": {...}}, without options to convert. The reply has the same form.
+
+#include <iostream>
+#include <nlohmann/json.hpp>
+#include <string>
+#include <utility>
+
+#include "api/catalogue.h"
+#include "api/model_file.h"
+#include "api/optimization.h"
+#include "ir/verifier.h"
+
+namespace netlathe {
+namespace {
+
+using Json = nlohmann::json;
+
+Bytes serve(const Json& request, Bytes input, Json& reply) {
+  const ModelFile file = readModel(memorySource("model", std::move(input)));
+  if (request.contains("options")) {
+    Optimization optimization(*file.model, "model", parseOptions(request["options"].dump()));
+    uint64_t steps = 1;
+    while (optimization.step()) ++steps;
+    verify(*file.model);
+    reply["steps"] = steps;
+    for (const auto& [rule, count] : optimization.report().rules) reply["rules"][std::string(rule)] = count;
+  }
+  return planModel(*file.model, "model" + request["ending"].get<std::string>())[0].plan.toBytes();
+}
+
+}  // namespace
+}  // namespace netlathe
+
+int main() try {
+  using namespace netlathe;
+  std::cout << Json::parse(describePasses()).dump() << '\n' << std::flush;
+  for (std::string line; std::getline(std::cin, line);) {
+    const Json request = Json::parse(line);
+    Bytes bytes(request["size"].get<size_t>());
+    std::cin.read(reinterpret_cast<char*>(bytes.data()), static_cast<std::streamsize>(bytes.size()));
+    Json reply;
+    try {
+      bytes = serve(request, std::move(bytes), reply);
+    } catch (const Error& error) {
+      reply["error"] = error.what();
+      bytes = {};
+    }
+    reply["size"] = bytes.size();
+    std::cout << reply.dump() << '\n';
+    std::cout.write(reinterpret_cast<const char*>(bytes.data()), static_cast<std::streamsize>(bytes.size())).flush();
+  }
+  return 0;
+} catch (const std::exception& error) {
+  std::cerr << error.what() << '\n';
+  return 1;
+}

@@ -17,12 +17,15 @@ constexpr std::array kDeadCodeRules{
     Rule{"dead-constants", Exactness::Exact, "A constant that nothing uses goes"},
     Rule{"dead-functions", Exactness::Exact, "A local function that nothing calls goes"},
     Rule{"dead-opsets", Exactness::Exact, "The import of a domain that no node uses goes"},
+    Rule{"dead-pool-indices", Exactness::Rounding,
+         "MaxPool no longer finds indices that nothing uses; runtimes may then treat NaN and -inf otherwise"},
 };
 constexpr const Rule& kDeadNodes = kDeadCodeRules[0];
 constexpr const Rule& kDeadResults = kDeadCodeRules[1];
 constexpr const Rule& kDeadConstants = kDeadCodeRules[2];
 constexpr const Rule& kDeadFunctions = kDeadCodeRules[3];
 constexpr const Rule& kDeadOpsets = kDeadCodeRules[4];
+constexpr const Rule& kDeadPoolIndices = kDeadCodeRules[5];
 
 /// `isErasable`, and also true for a call of a function whose whole body is.
 class ErasableNodes {
@@ -50,10 +53,11 @@ bool mayOmitResults(const Node& node) {
 }
 
 void omitDeadResults(Rewriter& rewriter, Node* node) {
+  const Rule& rule = node->is("MaxPool") ? kDeadPoolIndices : kDeadResults;
   for (size_t index = node->outputs().size(); index-- > 1;) {
-    if (!node->output(index) || node->output(index)->isUsed() || !rewriter.mayApply(kDeadResults)) continue;
+    if (!node->output(index) || node->output(index)->isUsed() || !rewriter.mayApply(rule)) continue;
     rewriter.model().omitOutput(node, index);
-    rewriter.record(kDeadResults, {}, {});
+    rewriter.record(rule, {}, {});
   }
 }
 

@@ -8,6 +8,7 @@
 #include "ir/traversal.h"
 #include "ops/onnx/accessors.h"
 #include "ops/onnx/dialect.h"
+#include "ops/onnx/window.h"
 
 namespace netlathe {
 namespace {
@@ -28,10 +29,12 @@ void liftConstantNodes(Model& model, Graph* graph) {
 /// A function has no initializers, and before IR version 4 a subgraph's would have to be inputs.
 void lowerConstants(Model& model, Graph* graph, const Function* scope) {
   for (Value* constant : graph->initializers()) {
-    if (constant->kind() != ValueKind::Constant || !constant->isUsed()) continue;
-    Value* result = model.addUndefined(graph, constant->name);
-    model.addNode(graph, model.findOperator({}, "Constant", {}, scope), {}, {result}, {{"value", constant->tensor}});
-    model.replaceUses(constant, result);
+    if (constant->kind() != ValueKind::Constant) continue;
+    if (constant->isUsed()) {
+      Value* result = model.addUndefined(graph, constant->name);
+      model.addNode(graph, model.findOperator({}, "Constant", {}, scope), {}, {result}, {{"value", constant->tensor}});
+      model.replaceUses(constant, result);
+    }
     model.erase(constant);
   }
 }
@@ -49,6 +52,19 @@ size_t estimatedBytes(const std::string& name, const DeclaredType& type) {
   if (!type.shape) return bytes;
   for (const DeclaredDim& dim : *type.shape) bytes += kFramingOfSize + (dim.name ? dim.name->size() : 0);
   return bytes;
+}
+
+/// With `ceil_mode`, runtimes drop a last window that starts past the data. Before version 22 ONNX's checker counts it.
+bool misleadsCheckers(const Node* node) {
+  if (node->isOpaque() || node->version() >= 22 || node->intAttribute("ceil_mode", 0) == 0) return false;
+  const auto window = node->input(0)->shape() && node->output()->shape() ? onnx::windowOf(*node) : std::nullopt;
+  const size_t count = window ? window->kernel.size() : 0;
+  for (size_t axis = 0; axis < count && node->input(0)->rank() == count + 2; ++axis) {
+    const Dim roundedUp = (*node->input(0)->shape())[axis + 2] + (window->strides[axis] - 1);
+    const Dim counted = onnx::windowPositions(*window, axis, roundedUp);
+    if (counted.isNumber() && counted != (*node->output()->shape())[axis + 2]) return true;
+  }
+  return false;
 }
 
 void declareResults(Graph* graph, size_t& budget) {
@@ -73,14 +89,14 @@ void declareResults(Graph* graph, size_t& budget) {
 }
 
 /// An output's declaration stays unless it is missing or wrong: a simpler graph lets checkers see that it is wrong.
-void correctOutputDeclarations(Graph* graph) {
+void correctOutputDeclarations(Graph* graph, bool checkersAgree) {
   for (size_t index = 0; index < graph->outputs().size(); ++index) {
     const Type& type = graph->outputs()[index]->type;
     std::optional<DeclaredType>& declared = graph->outputDeclarations[index].type;
     if (!isDeclarable(type)) continue;
     if (!declared || declared->kind == TypeKind::Unknown) {
       declared = declare(type);
-    } else if (type.isTensor() && declared->element == type.element && type.shape &&
+    } else if (checkersAgree && type.isTensor() && declared->element == type.element && type.shape &&
                (contradict(typeOf(*declared), type) || (!declared->shape && !graph->owner()))) {
       declared->shape = declare(type).shape;
     }
@@ -131,10 +147,11 @@ void finishModel(Model& model) {
   for (Graph* graph : allGraphs(model)) sortNodes(model, graph);
   assignNames(model);
   if (!isOnnx) return;
-  size_t budget = kDeclarationBudget;
+  const bool checkersAgree = std::ranges::none_of(nodesWithin(model.mainGraph()), misleadsCheckers);
+  size_t budget = checkersAgree ? kDeclarationBudget : 0;
   for (Graph* graph : graphsWithin(model.mainGraph())) {
     declareResults(graph, budget);
-    correctOutputDeclarations(graph);
+    correctOutputDeclarations(graph, checkersAgree);
     if (graph->owner()) correctInputDeclarations(graph);
   }
   if (model.listsConstantsAsInputs()) listConstantsAsInputs(model);

@@ -159,7 +159,8 @@ class RewriteCheck {
     for (const Value* value : border_) {
       const Node* node = value->producer();
       if (node->isOpaque() || !node->op().definition->evaluate || !isPure(*node)) continue;
-      if (!node->op().definition->multiplyAdds || (replaced && replaced->op().type == node->op().type)) region_.insert(node);
+      if (!node->op().definition->multiplyAdds || (replaced && replaced->op().type == node->op().type))
+        region_.insert(node);
     }
     return region_.size() > size;
   }

@@ -10,11 +10,32 @@ from .builder import DTYPES, Builder, Unsuitable
 from .operands import axes_of, axis_of, floats, partner, with_axes
 
 #: Operators that may stand in for each other.
-UNARY = ["Relu", "Relu", "Neg", "Abs", "Sigmoid", "Tanh", "Exp", "Log", "Sqrt", "Reciprocal", "Erf", "Floor", "Ceil", "Round", "Sign", "Softplus", "Identity"]
+UNARY = [
+    "Relu",
+    "Relu",
+    "Neg",
+    "Abs",
+    "Sigmoid",
+    "Tanh",
+    "Exp",
+    "Log",
+    "Sqrt",
+    "Reciprocal",
+    "Erf",
+    "Floor",
+    "Ceil",
+    "Round",
+    "Sign",
+    "Softplus",
+    "Identity",
+]
 BINARY = ["Add", "Add", "Add", "Mul", "Mul", "Mul", "Sub", "Sub", "Div", "Div", "Min", "Max", "Pow", "Sum"]
 COMPARISONS = ["Equal", "Less", "Greater", "LessOrEqual", "GreaterOrEqual"]
 LOGIC = ["And", "Or", "Xor"]
-REDUCTIONS = [f"Reduce{kind}" for kind in ["Sum", "Sum", "Mean", "Mean", "Max", "Min", "Prod", "L1", "L2", "SumSquare", "LogSumExp"]]
+REDUCTIONS = [
+    f"Reduce{kind}"
+    for kind in ["Sum", "Sum", "Mean", "Mean", "Max", "Min", "Prod", "L1", "L2", "SumSquare", "LogSumExp"]
+]
 SOFTMAXES = ["Softmax", "Softmax", "LogSoftmax", "Hardmax"]
 POOLS = ["MaxPool", "AveragePool"]
 FAMILIES = [UNARY, BINARY, COMPARISONS, LOGIC, REDUCTIONS, SOFTMAXES, POOLS, ["Expand", "Tile", "Reshape"]]

@@ -35,7 +35,11 @@ class Tripwires:
 
     def violations(self, node: NodeProto) -> Iterator[str]:
         attributes = {attribute.name: helper.get_attribute_value(attribute) for attribute in node.attribute}
-        if node.op_type == "Reshape" and node.input[1] not in self.constants and not attributes.get("allowzero"):
+        if node.op_type == "Reshape" and attributes.get("allowzero"):
+            # ONNX forbids a 0 beside a -1.
+            minus_one = self.is_zero(self.op("Add", node.input[1], self.ints(1)))
+            yield self.op("Mul", self.is_zero(node.input[1]), self.op("ReduceSum", minus_one))
+        elif node.op_type == "Reshape" and node.input[1] not in self.constants:
             # The one documented assumption: a computed 0 does not copy another size.
             yield self.op("Mul", self.is_zero(node.input[1]), self.op("Shape", node.output[0]))
         elif node.op_type == "Loop":

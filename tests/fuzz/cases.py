@@ -4,14 +4,12 @@ import copy
 import re
 from dataclasses import dataclass
 from pathlib import Path
-from typing import Any
 
-import numpy as np
 import onnx
-from onnx import AttributeProto, helper, numpy_helper
+from onnx import helper, numpy_helper
 
-from .arithmetic_steps import FAMILIES
 from .builder import DTYPES, MOVED_ATTRIBUTES, Builder, Unsuitable
+from .mutations import change_floats, mutate
 from .protos import Size, constant_node, dtype_of, graphs_within, nodes_within, rename, set_nodes, sizes_of
 from .runtime import SIZE_NAMES
 from .service import Service
@@ -23,7 +21,8 @@ RULE_FOLDER = Path(__file__).resolve().parents[1] / "rules"
 class Case:
     model: onnx.ModelProto
     passes: list[str]
-    fires: bool
+    #: The rules that change it. A case that tests a guard has none.
+    fired: list[str]
 
     @property
     def opset(self) -> int:
@@ -34,87 +33,14 @@ def read_cases(service: Service) -> list[Case]:
     cases = []
     for path in sorted(RULE_FOLDER.glob("*.txt")):
         for block in path.read_text().split("// test: ")[1:]:
-            text, expectation = block.split("\n", 1)[1].split("// expect", 1)
+            text = block.split("\n", 1)[1].split("// expect")[0]
             model = onnx.load_from_string(service.convert(text.encode(), ".onnx"))
             is_random = any(re.match("Random|Bernoulli|Multinomial", n.op_type) for n in nodes_within(model.graph.node))
             has_tensors = all(value.type.HasField("tensor_type") for value in model.graph.input)
             if has_tensors and not is_random and "// no runtime: " not in text:
                 passes = re.findall(r"// passes: (.*)", text)[0].split()
-                cases.append(Case(model, passes, not expectation.startswith(": unchanged")))
+                cases.append(Case(model, passes, list(service.optimize(text.encode(), {"passes": passes}).rules)))
     return cases
-
-
-def nudged(b: Builder, number: int) -> int:
-    return max(-(2**63), min(2**63 - 1, int(b.one_of(number + 1, number - 1, -number, number * 2, 0, 1, -1))))
-
-
-def mutate_tensor(b: Builder, tensor: onnx.TensorProto) -> None:
-    array = numpy_helper.to_array(tensor).copy()
-    if array.dtype.kind not in "fiub":
-        return
-    if b.chance(0.3):
-        shapes = [(1, *array.shape), (*array.shape, 1), array.shape[::-1], (-1,), np.squeeze(array).shape]
-        array = array.reshape(b.one_of(*shapes))
-    elif array.dtype == np.int64 and array.size:
-        flat, index = array.reshape(-1), b.random.randrange(array.size)
-        flat[index] = nudged(b, int(flat[index]))
-    else:
-        array = b.elements(array.dtype, b.one_of(array.shape, array.shape, array.shape, array.shape[1:]))
-    tensor.CopyFrom(numpy_helper.from_array(array, tensor.name))
-
-
-def mutate_attribute(b: Builder, node: onnx.NodeProto, attribute: AttributeProto) -> None:
-    if attribute.type == AttributeProto.TENSOR:
-        mutate_tensor(b, attribute.t)
-    elif b.chance(0.2):
-        node.attribute.remove(attribute)
-    elif attribute.name == "to":
-        attribute.i = helper.np_dtype_to_tensor_dtype(b.one_of(*DTYPES[12:]))
-    elif attribute.type == AttributeProto.INT:
-        attribute.i = nudged(b, attribute.i)
-    elif attribute.type == AttributeProto.FLOAT:
-        attribute.f = b.one_of(0.0, 1.0, -attribute.f, attribute.f * 2)
-    elif attribute.ints and (attribute.name == "perm" or b.chance(0.3)):
-        attribute.ints[:] = b.random.sample(list(attribute.ints), len(attribute.ints))
-    elif attribute.ints:
-        index = b.random.randrange(len(attribute.ints))
-        attribute.ints[index] = nudged(b, attribute.ints[index])
-
-
-def add_attribute(b: Builder, node: onnx.NodeProto) -> None:
-    """One that the node leaves at its default, which a rule's author may have overlooked."""
-    present = {attribute.name for attribute in node.attribute}
-    schema = onnx.defs.get_schema(node.op_type, b.opset).attributes if onnx.defs.has(node.op_type, b.opset) else {}
-    choices: dict[Any, tuple[Any, ...]] = {AttributeProto.INT: (0, 1), AttributeProto.FLOAT: (0.5, 2.0)}
-    absent = sorted(name for name, each in schema.items() if name not in present and int(each.type) in choices)
-    if absent:
-        name = b.random.choice(absent)
-        node.attribute.append(helper.make_attribute(name, b.one_of(*choices[int(schema[name].type)])))
-
-
-def mutate_node(b: Builder, node: onnx.NodeProto) -> None:
-    families = [family for family in FAMILIES if node.op_type in family]
-    if node.attribute and (node.op_type == "Constant" or b.chance(0.5)):
-        mutate_attribute(b, node, b.one_of(*node.attribute))
-    elif families and b.chance(0.5):
-        node.op_type = b.one_of(*families[0])
-    elif len(node.input) > 1 and b.chance(0.6):
-        node.input[-2:] = node.input[-2:][::-1]
-    else:
-        add_attribute(b, node)
-
-
-def change_floats(graph: onnx.GraphProto, dtype: np.dtype[Any]) -> None:
-    element = helper.np_dtype_to_tensor_dtype(dtype)
-    for each in graphs_within(graph):
-        for value in [*each.input, *each.output]:
-            if value.type.tensor_type.elem_type == onnx.TensorProto.FLOAT:
-                value.type.tensor_type.elem_type = element
-        for attribute in (attribute for node in each.node for attribute in node.attribute):
-            if attribute.t.data_type == onnx.TensorProto.FLOAT:
-                attribute.t.CopyFrom(numpy_helper.from_array(numpy_helper.to_array(attribute.t).astype(dtype)))
-            elif attribute.name == "to" and attribute.i == onnx.TensorProto.FLOAT:
-                attribute.i = element
 
 
 def use_attributes(b: Builder, graph: onnx.GraphProto) -> None:
@@ -140,7 +66,7 @@ def bind_inputs(b: Builder, graph: onnx.GraphProto) -> dict[str, str]:
         if b.chance(0.1):
             changed[size] = b.one_of(*SIZE_NAMES, 0, 1, 1, 2, 3, 4, None)
     defaults = {tensor.name: tensor for tensor in graph.initializer}
-    bound = {}
+    bound: dict[str, str] = {}
     for value in graph.input:
         dtype, shape = dtype_of(value), [changed.get(size, size) for size in sizes_of(value)]
         if dtype.kind not in "fiub":
@@ -174,9 +100,8 @@ def splice(b: Builder, case: Case) -> None:
     if b.chance(0.25) and not graph.initializer:
         change_floats(graph, b.one_of(*DTYPES[14:-1]))
     use_attributes(b, graph)
-    nodes = list(nodes_within(graph.node))
-    for _ in range(b.one_of(0, 0, 1, 1, 1, 2, 3) if nodes else 0):
-        mutate_node(b, b.random.choice(nodes))
+    for _ in range(b.one_of(0, 0, 1, 1, 1, 2, 3)):
+        mutate(b, graph)
     bound, prefix = bind_inputs(b, graph), b.name("s")
     rename(graph, lambda name: bound.get(name, f"{prefix}_{name}"))
     b.nodes += graph.node

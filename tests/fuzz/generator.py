@@ -11,10 +11,10 @@ from .builder import Builder
 from .cases import Case, splice
 from .layout_steps import LAYOUT_STEPS
 from .nesting import NESTING_STEPS
-from .protos import declare, declare_like, graphs_within, names_read
+from .protos import declare, declare_like, graphs_within, names_read, sizes_of
 from .service import Options, Rule
 
-NEWEST_OPSET = 26
+NEWEST_OPSET = 27
 ATTEMPTS = 4
 
 
@@ -22,13 +22,13 @@ class Generator:
     def __init__(self, cases: list[Case], rules: dict[str, Rule]) -> None:
         self.cases = cases
         self.on_request = [name for name, rule in rules.items() if rule.on_request and rule.exactness != "lossy"]
-        self.cases_by_pass: dict[str, list[Case]] = {}
-        for case in cases:
-            self.cases_by_pass.setdefault(case.passes[0], []).extend([case] * (2 if case.fires else 1))
+        # Each rule gets an equal share, however many cases it has, and the guards together about a third.
+        self.groups = [group for rule in rules if (group := [case for case in cases if rule in case.fired])]
+        self.groups += [[case for case in cases if not case.fired]] * (len(self.groups) // 2)
 
     def generate(self, seed: int) -> tuple[onnx.ModelProto, Options]:
         chooser = random.Random(seed)
-        case = chooser.choice(chooser.choice(list(self.cases_by_pass.values()))) if chooser.random() < 0.6 else None
+        case = chooser.choice(chooser.choice(self.groups)) if chooser.random() < 0.6 else None
         opset = chooser.choice([*range(7, NEWEST_OPSET + 1), 11, 13, 13, 17, 18, 20, 21, 23])
         b = Builder(chooser, case.opset if case and chooser.random() < 0.55 else opset)
         # A graph that draws from few kinds of step is likelier to hold a long pattern.
@@ -49,11 +49,8 @@ class Generator:
             depth -= 1
 
         if not case or b.chance(0.3):
-            b.random_input(
-                len(case.model.graph.input[0].type.tensor_type.shape.dim)
-                if case and case.model.graph.input
-                else b.one_of(0, 1, 2, 2, 3, 3, 3, 4, 4, 4)
-            )
+            ranks = [len(sizes_of(value)) for value in case.model.graph.input] if case else []
+            b.random_input(b.one_of(*(ranks or (0, 1, 2, 2, 3, 3, 3, 4, 4, 4))))
             for _ in range(b.one_of(1, 2) if case else b.one_of(2, 3, 4, 6, 8)):
                 grow(b)
         if case:
@@ -65,7 +62,7 @@ class Generator:
 
     def options(self, b: Builder, case: Case | None) -> Options:
         options: Options = {"exact": b.chance(0.25), "checkRewrites": b.chance(0.3)}
-        requests = [name for name in case.passes if name in self.on_request] if case else []
+        requests = [name for name in case.fired if name in self.on_request] if case else []
         if case and b.chance(0.25):
             options["passes"] = case.passes
         elif self.on_request and b.chance(0.6 if requests else 0.1):

@@ -53,9 +53,11 @@ def branch(b: Builder, grow: Grow) -> None:
     second, others = grow_apart(b, grow, []) if b.chance(0.6) else ([], [])
     twins = []
     for output in outputs:
-        fitting = [
-            tensor for tensor in [*b.pool, *others] if (tensor.dtype, tensor.rank) == (output.dtype, output.rank)
-        ]
+        fitting = [each for each in [*b.pool, *others] if (each.dtype, each.rank) == (output.dtype, output.rank)]
+        if b.opset < 11:
+            fitting = [
+                each for each in fitting if all(p.shape == q.shape for p, q in zip(each.runs, output.runs, strict=True))
+            ]
         if not fitting:
             raise Unsuitable
         twins.append(stand_in(b, fitting[-1], second))

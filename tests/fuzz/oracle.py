@@ -8,10 +8,10 @@ import numpy as np
 import onnx
 
 from .assumptions import breaks_assumptions
-from .shaking import shaken_results
 from .protos import Array, graphs_within, nodes_within
 from .runtime import ORDINARY, SPECIAL, Feeds, RuntimeRefusal, Session
 from .service import Options, Result, Service, ServiceError
+from .shaking import shaken_results
 
 #: A small graph needs far fewer, unless rules undo each other. The pass manager gives up only after 500 runs.
 MAX_REWRITES = 5000

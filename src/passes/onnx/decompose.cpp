@@ -212,6 +212,7 @@ bool decomposeAttention(const Node& node, Patch& patch) {
       !std::ranges::all_of(node.attributes, isPlain)) {
     return false;
   }
+  if (provablyDifferent(q->shape()->back(), node.input(1)->shape()->back())) return false;
   const int64_t width = q->shape()->back().asNumber().value_or(0);
   const double scale = node.floatAttribute("scale", width > 0 ? 1 / std::sqrt(static_cast<float>(width)) : 0);
   const bool spansKeys = !mask || (mask->rank() >= 1 && mask->shape()->back() == (*node.input(1)->shape())[2]);

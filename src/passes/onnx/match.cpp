@@ -67,7 +67,8 @@ bool hasKernel(const Patch& patch, std::string_view op, ElementType type) {
       {"Attention", "Elu", "Erf", "Gelu", "GroupNormalization", "HardSigmoid", "HardSwish", "InstanceNormalization",
        "LeakyRelu", "Mish", "PRelu", "RotaryEmbedding", "Softplus", "Softsign", "Swish"});
   const int version = patch.versionOf(op);
-  if (version == 0) return false;
+  // ONNX Runtime expands Swish from its definition, and finds that only in the opset that brought it.
+  if (version == 0 || (op == "Swish" && patch.model().opsetVersion() != version)) return false;
   // Half precision runs on the kernels for single precision.
   if (type == ElementType::Float32 || type == ElementType::Float16) return true;
   if (op == "Clip" && version < 12) return false;

@@ -62,11 +62,12 @@ def add_attribute(b: Builder, node: onnx.NodeProto) -> None:
     """One that the node leaves at its default, which a rule's author may have overlooked."""
     present = {attribute.name for attribute in node.attribute}
     schema = onnx.defs.get_schema(node.op_type, b.opset).attributes if onnx.defs.has(node.op_type, b.opset) else {}
-    choices: dict[str, tuple[Any, ...]] = {"INT": (0, 1), "FLOAT": (0.5, 2.0)}
-    absent = sorted(name for name, each in schema.items() if name not in present and each.type.name in choices)
+    kinds: Any = onnx.defs.OpSchema.AttrType
+    choices: dict[Any, tuple[Any, ...]] = {kinds.INT: (0, 1), kinds.FLOAT: (0.5, 2.0)}
+    absent = sorted(name for name, each in schema.items() if name not in present and each.type in choices)
     if absent:
         name = b.random.choice(absent)
-        node.attribute.append(helper.make_attribute(name, b.one_of(*choices[schema[name].type.name])))
+        node.attribute.append(helper.make_attribute(name, b.one_of(*choices[schema[name].type])))
 
 
 def mutate_node(b: Builder, node: onnx.NodeProto) -> None:

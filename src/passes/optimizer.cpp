@@ -59,6 +59,7 @@ PassCatalogue makeCatalogue() {
           &kSplitsPass,
       },
       {
+          &kMasksPass,
           &kUniformConstantsPass,
           &kRebuildSizesPass,
       },

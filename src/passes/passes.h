@@ -49,6 +49,7 @@ extern const Pass kRebuildSizesPass;
 extern const Pass kPadFoldsPass;
 extern const Pass kParallelLayersPass;
 extern const Pass kSplitMotionPass;
+extern const Pass kMasksPass;
 extern const Pass kUniformConstantsPass;
 extern const Pass kDecomposePass;
 extern const Pass kExplicitBroadcastsPass;

@@ -99,6 +99,14 @@ bool invertComparison(const Node& node, Patch& patch) {
   return false;
 }
 
+bool negateOnce(const Node& node, Patch& patch) {
+  const Node* left = soleProducer(node.input(0), "Not");
+  const Node* right = soleProducer(node.input(1), "Not");
+  if (!left || !right) return false;
+  Value* opposite = patch.op(node.is("And") ? "Or" : "And", {left->input(0), right->input(0)});
+  return patch.replace(node.output(), patch.op("Not", {opposite}));
+}
+
 bool absorbNegation(const Node& node, Patch& patch) {
   static const Pattern kDifference("Add(x, Neg(y)) | Neg(Sub(y, x))");
   static const Pattern kSum("Sub(x, Neg(y))");
@@ -144,6 +152,8 @@ constexpr std::array kAlgebraRules{
          kIdempotent},
     Rule{"not-comparison", Exactness::Exact, "Not(a < b) = a >= b for integers, which have no NaN", "Not",
          invertComparison},
+    Rule{"de-morgan", Exactness::Exact, "And(Not(a), Not(b)) = Not(Or(a, b)), and the same for Or", "And Or",
+         negateOnce},
     Rule{"absorb-negation", Exactness::Exact, "x + Neg(y) = x - y, and the like", "Add Sub Mul Neg Abs",
          absorbNegation},
     Rule{"absorb-reciprocal", Exactness::Rounding, "x * (1 / y) = x / y, and the like", "Mul Div Reciprocal",

@@ -3,11 +3,13 @@
 #include <cmath>
 #include <optional>
 #include <utility>
+#include <vector>
 
 #include "ops/onnx/accessors.h"
 #include "passes/onnx/build.h"
 #include "passes/onnx/match.h"
 #include "passes/onnx/pattern.h"
+#include "passes/onnx/pieces.h"
 #include "passes/passes.h"
 #include "tensor/compare.h"
 #include "tensor/recipes.h"
@@ -86,6 +88,29 @@ bool fuseRotation(const Node& node, Patch& patch) {
          patch.replace(node.output(), patch.op("RotaryEmbedding", {x, cos, sin}));
 }
 
+/// Every layer reads the same table, so all of them then share one product with the signs.
+bool negateTableInstead(const Node& node, Patch& patch) {
+  static const Pattern kTurned("Mul(turned:Concat(Neg(second), first), table)");
+  constexpr int64_t kMaxWidth = 512;
+  const auto match = patch.versionOf("RotaryEmbedding") == 0 ? kTurned.match(node) : std::nullopt;
+  if (!match) return false;
+  const Value* turned = (*match)["turned"];
+  Value* table = (*match)["table"];
+  const Node& join = *turned->producer();
+  if (!isFloat(turned->element()) || !turned->shape() || !broadcastsInto(table, turned) ||
+      sameShape(table->type, turned->type))
+    return false;
+  const size_t last = *turned->rank() - 1;
+  const auto width = axisOf(join, 0) == last ? staticSize(turned, last) : std::nullopt;
+  const auto negated = width ? staticSize((*match)["second"], last) : std::nullopt;
+  if (!negated || *width > kMaxWidth) return false;
+  std::vector<double> signs(static_cast<size_t>(*negated), -1);
+  signs.resize(static_cast<size_t>(*width), 1);
+  Value* signedTable = patch.op("Mul", {table, patch.constant(Array::fromDoubles(turned->element(), {*width}, signs))});
+  Value* swapped = patch.rebuild(join, {(*match)["second"], (*match)["first"]})->output();
+  return patch.replace(node, patch.rebuild(node, {swapped, signedTable}));
+}
+
 /// The keys, of their transposition.
 Value* untransposedKeys(Patch& patch, Value* transposed) {
   const Node* node = transposed->producedBy("Transpose");
@@ -100,6 +125,11 @@ bool fitsAttention(const Match& match) {
   const auto hasHeads = [&match](std::string_view name) { return match[name]->rank() == kHeadsRank; };
   if (!hasHeads("q") || !hasHeads("k") || !hasHeads("v") || !hasHeads("scores")) return false;
   const Dims& scores = *match["scores"]->shape();
+  // ONNX Runtime refuses empty operands here, which MatMul takes.
+  const auto isNeverZero = [](Dim size) { return provablyAtMost(1, size); };
+  if (!std::ranges::all_of(scores, isNeverZero) || !isNeverZero(match["q"]->shape()->back()) ||
+      !isNeverZero(match["v"]->shape()->back()))
+    return false;
   const auto spansHeads = [&](std::string_view name) {
     return std::equal(scores.begin(), scores.begin() + 2, match[name]->shape()->begin());
   };
@@ -130,6 +160,8 @@ constexpr std::array kAttentionRules{
     Rule{"fuse-rotary-embedding", Exactness::Rounding,
          "x * cos + Concat(-second half, first half) * sin is RotaryEmbedding, if both tables repeat one half", "Add",
          fuseRotation},
+    Rule{"rotary-signs", Exactness::Exact,
+         "Where the opset lacks RotaryEmbedding, that Neg moves into the smaller table", "Mul", negateTableInstead},
     Rule{"fuse-attention", Exactness::Rounding, "MatMul(Softmax(s * MatMul(q, Transpose(k)) + mask), v) is Attention",
          "MatMul", fuseAttention},
 };
@@ -138,7 +170,7 @@ constexpr std::array kAttentionRules{
 }  // namespace onnx
 
 constinit const Pass kAttentionPass{.name = "attention",
-                                    .summary = "Replaces the arithmetic of attention by its operators, from opset 23",
+                                    .summary = "Replaces the arithmetic of attention by its operators",
                                     .rules = onnx::kAttentionRules,
                                     .dialect = "onnx"};
 

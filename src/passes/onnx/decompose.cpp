@@ -293,7 +293,7 @@ constexpr std::array kDecomposeRules{
               decomposeVectorNorm),
     reverseOf("fuse-layer-norm", "decompose-layer-norm", "LayerNormalization",
               "LayerNormalization is (x - mean) / Sqrt(variance + e) * g + b", decomposeLayerNorm),
-    reverseOf("fuse-instance-norm", "decompose-instance-norm", "InstanceNormalization",
+    reverseOf("fuse-instance-norm layer-norm-by-rows", "decompose-instance-norm", "InstanceNormalization",
               "So is InstanceNormalization, for each channel", decomposeInstanceNorm),
     reverseOf("fuse-rms-norm", "decompose-rms-norm", "RMSNormalization",
               "RMSNormalization is x / Sqrt(mean square + e) * g", decomposeLayerNorm),

@@ -16,12 +16,14 @@ namespace netlathe {
 namespace onnx {
 namespace {
 
-/// A parameter that changes nothing. A long one is not stored, so that the data does not grow meanwhile.
-Value* neutralParameter(Patch& patch, ElementType type, double number, const Ints& dims) {
+/// A parameter that changes nothing, with some sizes of `x`. A long one is not stored, so that the data does not grow.
+Value* neutralParameter(Patch& patch, Value* x, double number, const Dims& sizes) {
   constexpr int64_t kLongestStored = 512;
-  const Array scalar = Array::fromDoubles(type, {}, {&number, 1});
-  return checkedCount(dims).value_or(INT64_MAX) <= kLongestStored ? patch.constant(uniformTensor(scalar, dims))
-                                                                  : filled(patch, scalar, patch.ints(dims));
+  const Array scalar = Array::fromDoubles(x->element(), {}, {&number, 1});
+  const auto dims = toNumbers(sizes);
+  if (dims && checkedCount(*dims).value_or(INT64_MAX) <= kLongestStored)
+    return patch.constant(uniformTensor(scalar, *dims));
+  return filled(patch, scalar, sizesOf(patch, sizes, std::array{x}));
 }
 
 /// These operators compute in single precision.
@@ -36,11 +38,13 @@ Value* normalized(Patch& patch, std::string_view type, Value* x, const Ints& axe
   const std::span<const Dim> sizes = *x->shape();
   const bool perChannel = type == "InstanceNormalization";
   if (static_cast<size_t>(axes[0]) + axes.size() != sizes.size() || (perChannel && axes[0] != 2)) return nullptr;
-  const auto dims = toNumbers(perChannel ? sizes.subspan(1, 1) : sizes.last(axes.size()));
-  if (!dims || checkedCount(*dims).value_or(0) == 0) return nullptr;
-  Value* ones = neutralParameter(patch, x->element(), 1, *dims);
+  const auto spanned = perChannel ? sizes.subspan(1, 1) : sizes.last(axes.size());
+  const Dims dims(spanned.begin(), spanned.end());
+  if (!perChannel && checkedCount(toNumbers(dims).value_or(Ints{0})).value_or(0) == 0) return nullptr;
+  Value* ones = neutralParameter(patch, x, 1, dims);
+  if (!ones) return nullptr;
   const Attributes attributes{{"epsilon", static_cast<float>(epsilon)}};
-  if (perChannel) return patch.op(type, {x, ones, neutralParameter(patch, x->element(), 0, *dims)}, attributes);
+  if (perChannel) return patch.op(type, {x, ones, neutralParameter(patch, x, 0, dims)}, attributes);
   return patch.op(type, {x, ones}, withAttribute(attributes, "axis", -static_cast<int64_t>(axes.size())));
 }
 
@@ -101,8 +105,20 @@ bool fuseStandardization(const Node& node, Patch& patch, std::string_view type) 
 
 bool fuseLayerNorm(const Node& node, Patch& patch) { return fuseStandardization(node, patch, "LayerNormalization"); }
 
+/// Whether a scale for each position of the last axis follows, as it does in a layer normalization.
+bool precedesLayerScale(const Node& node) {
+  if (!node.is("Div") || !node.output()->hasOneUse()) return false;
+  const auto [user, index] = node.output()->uses()[0];
+  return user->is("Mul") && user->input(1 - index)->constant() && user->input(1 - index)->rank() == 1;
+}
+
+bool normalizeRows(const Node& node, Patch& patch) {
+  return precedesLayerScale(node) && patch.versionOf("LayerNormalization") == 0 &&
+         fuseStandardization(node, patch, "InstanceNormalization");
+}
+
 bool fuseInstanceNorm(const Node& node, Patch& patch) {
-  return fuseStandardization(node, patch, "InstanceNormalization");
+  return !precedesLayerScale(node) && fuseStandardization(node, patch, "InstanceNormalization");
 }
 
 bool fuseRmsNorm(const Node& node, Patch& patch) {
@@ -131,8 +147,7 @@ bool fuseGroupNorm(const Node& node, Patch& patch) {
   const int64_t channels = (*x->shape())[1].asNumber().value_or(0);
   const int64_t groups = (*grouped)[1].asNumber().value_or(0);
   if (channels <= 0 || groups <= 0 || channels % groups != 0) return false;
-  const Values operands{x, neutralParameter(patch, x->element(), 1, {channels}),
-                        neutralParameter(patch, x->element(), 0, {channels})};
+  const Values operands{x, neutralParameter(patch, x, 1, {channels}), neutralParameter(patch, x, 0, {channels})};
   return patch.replace(node.output(), patch.op(kType, operands, withAttribute(norm->attributes, "num_groups", groups)));
 }
 
@@ -142,11 +157,18 @@ constexpr std::array kNormalizationRules{
          fuseLayerNorm},
     Rule{"fuse-instance-norm", Exactness::Rounding,
          "The same over the axes after the channels is InstanceNormalization", "Div Mul Add", fuseInstanceNorm},
+    Rule{"layer-norm-by-rows", Exactness::Rounding,
+         "Before opset 17, a layer normalization of rank 3 is an InstanceNormalization with a channel for each row",
+         "Div", normalizeRows},
     Rule{"fuse-rms-norm", Exactness::Rounding, "x / Sqrt(mean square + e) * g over the last axes is RMSNormalization",
          "Div Mul", fuseRmsNorm},
-    Rule{"fuse-group-norm", Exactness::Rounding,
-         "InstanceNormalization between a Reshape into groups and its reverse is GroupNormalization", "Reshape Mul Add",
-         fuseGroupNorm},
+    // ONNX Runtime has no kernel for it, and runs its definition more slowly.
+    Rule{.name = "fuse-group-norm",
+         .exactness = Exactness::Rounding,
+         .identity = "InstanceNormalization between a Reshape into groups and its reverse is GroupNormalization",
+         .operators = "Reshape Mul Add",
+         .apply = fuseGroupNorm,
+         .onRequest = true},
 };
 
 }  // namespace

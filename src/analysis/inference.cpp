@@ -9,6 +9,7 @@
 
 #include "analysis/facts.h"
 #include "analysis/lent_function.h"
+#include "analysis/stated_types.h"
 #include "base/limits.h"
 #include "base/text.h"
 #include "ir/infer_context.h"
@@ -58,6 +59,7 @@ class NodeContext final : public InferContext {
     Value* result = node_.output(output);
     if (!result) return;
     if (seesInnerValues_) type = visibleFrom(model_, node_.graph(), std::move(type));
+    if (model_.dialect().statesTypes()) type = withStatedType(*result, std::move(type));
     if (type.shape && !shared_.empty()) bindSharedSizes(*result, *type.shape);
     assignType(model_, *result, std::move(type));
     if (!alwaysRuns_ || !result->shape()) return;
@@ -122,8 +124,12 @@ void Inference::infer(Node& node) {
   const OpDef* definition = node.op().definition;
   const bool hasRule = definition && definition->infer && !node.malformed;
   for (Value* result : node.outputs()) {
-    // Without a rule, the element types that `restartInference` took from declarations stay.
-    if (result) assignType(model_, *result, hasRule ? Type{} : withoutSizes(result->type));
+    if (result && model_.dialect().statesTypes()) {
+      assignType(model_, *result, statedType(*result));
+    } else if (result) {
+      // Without a rule, the element types that `restartInference` took from declarations stay.
+      assignType(model_, *result, hasRule ? Type{} : withoutSizes(result->type));
+    }
   }
   if (!calling_.empty()) ++calledNodes_;
   NodeContext context(*this, node);
@@ -259,6 +265,12 @@ void restartInference(Model& model) {
   }
   model.symbols().clear();
   inferInputs(model);
+  if (model.dialect().statesTypes()) {
+    for (const Function* function : model.functions()) {
+      for (Value* input : function->body->inputs()) assignType(model, *input, statedType(*input));
+    }
+    return;
+  }
   for (const Graph* graph : graphsWithin(model.mainGraph())) assumeDeclaredElements(model, *graph);
 }
 

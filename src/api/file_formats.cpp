@@ -6,11 +6,13 @@
 
 #include "api/foreign_file.h"
 #include "api/outline_file.h"
+#include "api/tflite_file.h"
 #include "base/error.h"
 #include "formats/nlg/nlg.h"
 #include "formats/onnx/onnx_format.h"
 #include "formats/text/json.h"
 #include "formats/text/text_form.h"
+#include "formats/tflite/tflite_format.h"
 #include "io/path.h"
 
 namespace netlathe {
@@ -39,7 +41,18 @@ constexpr FileFormat outlineFormat(std::string_view name, std::string_view endin
 /// The first that recognizes a file reads it.
 constexpr std::array kFileFormats{
     outlineFormat<looksLikeNlg, readNlg, writeNlg>("nlg", ".nlg"),
-    FileFormat{.name = "onnx", .ending = ".onnx", .recognize = looksLikeOnnx, .read = readOnnx, .plan = planOnnx},
+    FileFormat{.name = "tflite",
+               .ending = ".tflite",
+               .recognize = looksLikeTflite,
+               .read = [](const SourceRef& source, const SourceOpener& /*opener*/) { return readTflite(source); },
+               .plan = planTfliteFile,
+               .dialect = "tflite"},
+    FileFormat{.name = "onnx",
+               .ending = ".onnx",
+               .recognize = looksLikeOnnx,
+               .read = readOnnx,
+               .plan = planOnnx,
+               .dialect = "onnx"},
     outlineFormat<looksLikeJson, readJson, writeJson>("json", ".json"),
     outlineFormat<looksLikeText, readText, writeText>("text", ".txt"),
 };
@@ -59,7 +72,8 @@ const FileFormat& recognizeFormat(const Source& source) {
   Bytes head(static_cast<size_t>(std::min(source.size(), kHeadSize)));
   source.read(0, head);
   // A FlatBuffer starts with an offset, which may look like the mark of any other file.
-  const std::string_view foreign = looksLikeNlg(headAsText(head)) ? "" : describeForeignFile(head);
+  const std::string_view foreign =
+      looksLikeNlg(headAsText(head)) || looksLikeTflite(head) ? "" : describeForeignFile(head);
   if (!foreign.empty()) fail("this is not a model but ", foreign);
   for (const FileFormat& format : kFileFormats) {
     if (format.recognize && format.recognize(head)) return format;
@@ -72,6 +86,15 @@ const FileFormat& formatForEnding(std::string_view path) {
     if (hasEnding(path, format.ending)) return format;
   }
   failUsage("the ending of '", printable(path), "' picks no format; use one of ", listEndings(false));
+}
+
+const FileFormat& formatForModel(const Model& model, std::string_view path) {
+  const FileFormat& format = formatForEnding(path);
+  if (!format.dialect.empty() && format.dialect != model.dialect().name()) {
+    fail("cannot write '", printable(path), "': the model's operators are those of ", model.dialect().name(),
+         ", and netlathe does not translate them to ", format.dialect);
+  }
+  return format;
 }
 
 }  // namespace netlathe

@@ -20,11 +20,15 @@ struct FileFormat {
   std::unique_ptr<Model> (*read)(const SourceRef& source, const SourceOpener& opener);
   /// A format that needs a second file, for the weights, calls it `dataName`.
   OutputFiles (*plan)(const Model& model, const std::string& name, const std::string& dataName);
+  /// The dialect of the models that it can hold; empty for all.
+  std::string_view dialect;
 };
 
 /// Throws Error that says what the file is instead.
 const FileFormat& recognizeFormat(const Source& source);
 /// Throws UsageError if the ending picks none.
 const FileFormat& formatForEnding(std::string_view path);
+/// Also throws Error if that format cannot hold the model.
+const FileFormat& formatForModel(const Model& model, std::string_view path);
 
 }  // namespace netlathe

@@ -138,12 +138,12 @@ std::string_view outputFormat(std::string_view path) { return formatForEnding(pa
 
 OutputFiles planModel(const Model& model, std::string_view path) {
   const std::string name(fileName(path));
-  return formatForEnding(path).plan(model, name, name + ".data");
+  return formatForModel(model, path).plan(model, name, name + ".data");
 }
 
 OutputFiles saveModel(const Model& model, FileSystem& files, const std::string& path, const SaveOptions& options) {
   refuseFolder(files, path);
-  const FileFormat& format = formatForEnding(path);
+  const FileFormat& format = formatForModel(model, path);
   const std::string name(fileName(path));
   try {
     const std::string dataPath = chooseDataPath(files, path, options.inputs);

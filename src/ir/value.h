@@ -75,7 +75,7 @@ class Value {
   std::string name;
   /// Of a Constant, or the default of an Input.
   TensorRef tensor;
-  /// Of an Input. Outputs and other values are declared by their Graph.
+  /// Of an Input, or of any value if the dialect states types. Otherwise its Graph declares it.
   std::shared_ptr<const Declaration> declaration;
 
   /// Proved by inference; a Constant has both from the start. Sizes and contents are never Dim::unknown().

@@ -86,7 +86,7 @@ void eraseDeadIn(Rewriter& rewriter, Graph* graph, ErasableNodes& erasable) {
 
 void eraseDeadFunctions(Rewriter& rewriter) {
   Model& model = rewriter.model();
-  if (model.functions().empty()) return;
+  if (model.functions().empty() || model.dialect().keepsFunctions()) return;
   // By name, as a call that overrides a known operator is not resolved to its function.
   std::unordered_multimap<std::string_view, const Function*> uncalled;
   for (const Function* function : model.functions()) uncalled.emplace(function->name, function);

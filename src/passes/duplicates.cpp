@@ -1,5 +1,6 @@
 #include <algorithm>
 #include <array>
+#include <bit>
 #include <unordered_map>
 
 #include "base/hash.h"
@@ -12,6 +13,13 @@
 namespace netlathe {
 namespace {
 
+uint64_t hashOfQuantization(const Type& type) {
+  uint64_t hash = 0;
+  if (!type.quantization) return hash;
+  for (const float scale : type.quantization->scales) hash = combineHash(hash, std::bit_cast<uint32_t>(scale));
+  return hash;
+}
+
 /// The constants that a walk has met. Weights are read only as far as it takes to tell them apart.
 class KnownConstants {
  public:
@@ -20,11 +28,12 @@ class KnownConstants {
     if (constant->number() >= met_.size()) met_.resize((2 * size_t{constant->number()}) + 1);
     if (met_[constant->number()]) return nullptr;
     met_[constant->number()] = true;
-    Value*& bySample = bySample_[fingerprint(*constant->tensor)];
+    const uint64_t kind = hashOfQuantization(constant->type);
+    Value*& bySample = bySample_[combineHash(kind, fingerprint(*constant->tensor))];
     if (!isRelated(bySample, constant)) bySample = constant;
     if (bySample == constant) return nullptr;
     if (isSameValue(bySample, constant)) return bySample;
-    Value*& byContent = byContent_[contentHash(*constant->tensor)];
+    Value*& byContent = byContent_[combineHash(kind, contentHash(*constant->tensor))];
     if (!isRelated(byContent, constant)) byContent = constant;
     return byContent != constant && isSameValue(byContent, constant) ? byContent : nullptr;
   }
@@ -93,8 +102,10 @@ struct KnownComputations {
 };
 
 bool mergeEqualNodes(const Node& node, Patch& patch) {
-  // Runtimes find quantized operators by a dequantization of their own for each user.
-  const bool dequantizes = node.has(kQuantizes) && node.output() && isFloat(node.output()->element());
+  // Runtimes find quantized operators by a dequantization of their own for each user, unless
+  // quantization is part of a type.
+  const bool dequantizes = !patch.model().dialect().statesTypes() && node.has(kQuantizes) && node.output() &&
+                           isFloat(node.output()->element());
   // A node that alone reads its first operand has no equal.
   const bool isAlone = node.input(0) && node.input(0)->hasOneUse();
   if (isAlone || dequantizes || !isPure(node)) return false;

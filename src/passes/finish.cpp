@@ -9,6 +9,8 @@
 #include "ops/onnx/accessors.h"
 #include "ops/onnx/dialect.h"
 #include "ops/onnx/window.h"
+#include "ops/tflite/dialect.h"
+#include "passes/tflite/finish.h"
 
 namespace netlathe {
 namespace {
@@ -126,6 +128,7 @@ void listConstantsAsInputs(Model& model) {
 }  // namespace
 
 void prepareModel(Model& model) {
+  if (&model.dialect() == &tfliteDialect()) tflite::orderStatefulNodes(model);
   if (&model.dialect() != &onnxDialect()) return;
   if (model.listsConstantsAsInputs()) model.freezeDefaults(model.mainGraph());
   for (Graph* graph : allGraphs(model)) liftConstantNodes(model, graph);
@@ -146,6 +149,7 @@ void finishModel(Model& model) {
   }
   for (Graph* graph : allGraphs(model)) sortNodes(model, graph);
   assignNames(model);
+  if (&model.dialect() == &tfliteDialect()) tflite::finish(model);
   if (!isOnnx) return;
   const bool checkersAgree = std::ranges::none_of(nodesWithin(model.mainGraph()), misleadsCheckers);
   size_t budget = checkersAgree ? kDeclarationBudget : 0;

@@ -7,6 +7,7 @@
 #include <utility>
 
 #include "analysis/inference.h"
+#include "analysis/stated_types.h"
 #include "base/error.h"
 #include "ir/traversal.h"
 
@@ -79,6 +80,10 @@ void eraseUnreached(Model& model) {
     pending.pop_back();
     if (!reached.insert(node).second) continue;
     for (Node* needed : predecessors(*node)) pending.push_back(needed);
+    // What changes state later in one run matters to the next run.
+    for (Node* later : node->runsBefore()) {
+      if (node->has(kChangesState) && later->has(kChangesState)) pending.push_back(later);
+    }
   }
   const Nodes nodes = graph->nodes();
   for (auto node = nodes.rbegin(); node != nodes.rend(); ++node) {
@@ -117,6 +122,7 @@ void renameSize(const Model& model, const std::string& name, const DeclaredDim& 
 
 /// Declared sizes of outputs were written for the old inputs.
 void redeclareOutputs(Model& model) {
+  if (model.dialect().statesTypes()) stateInferredTypes(model, true);
   inferModel(model);
   for (Graph* graph : graphsWithin(model.mainGraph())) {
     for (size_t index = 0; index < graph->outputs().size(); ++index) {
@@ -173,6 +179,10 @@ void setInputShape(Model& model, const std::string& input, const std::vector<Dec
   std::vector<DeclaredDim> merged = old;
   for (size_t axis = 0; axis < sizes.size(); ++axis) {
     if (!sizes[axis].number && !sizes[axis].name) continue;
+    if (model.dialect().statesTypes() && old[axis].number && old[axis].number != sizes[axis].number) {
+      fail("the file fixes axis ", axis, " of the input ", quote(value->name), " at ", *old[axis].number,
+           ", and its other sizes rest on that");
+    }
     merged[axis] = {sizes[axis].number, sizes[axis].name, old[axis].extra};
     if (namesOneSize(old[axis]) && !model.distrustDimNames) renameSize(model, *old[axis].name, sizes[axis]);
   }

@@ -57,9 +57,10 @@ Ints extendedOrder(const Ints& order, const Ints& absent) {
   return extended;
 }
 
-/// Runtimes transpose whole bytes only.
+/// Runtimes transpose whole bytes only, and scales that belong to an axis would have to move with it.
 bool isTransposable(const Value* value) {
-  return value && value->shape() && !value->type.quantization && elementBits(value->element()) >= 8;
+  return value && value->shape() && (!value->type.quantization || value->type.quantization->scales.size() == 1) &&
+         elementBits(value->element()) >= 8;
 }
 
 }  // namespace

@@ -40,6 +40,8 @@ PassCatalogue makeCatalogue() {
           &kAttentionPass,
           &kWeightFoldsPass,
           &kPadFoldsPass,
+          &kTfliteMovementPass,
+          &kTfliteFusionsPass,
           &kDeadCodePass,
       },
       {
@@ -52,6 +54,7 @@ PassCatalogue makeCatalogue() {
       },
       {
           &kTransposeMotionPass,
+          &kTfliteTransposeMotionPass,
       },
       {
           &kParallelLayersPass,
@@ -62,6 +65,7 @@ PassCatalogue makeCatalogue() {
           &kMasksPass,
           &kUniformConstantsPass,
           &kRebuildSizesPass,
+          &kTfliteBuffersPass,
       },
   }});
   catalogue.pipelines.push_back({"clean-up", "Removes what does nothing, and changes nothing else", {

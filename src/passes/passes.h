@@ -54,4 +54,10 @@ extern const Pass kUniformConstantsPass;
 extern const Pass kDecomposePass;
 extern const Pass kExplicitBroadcastsPass;
 
+// For TFLite.
+extern const Pass kTfliteMovementPass;
+extern const Pass kTfliteFusionsPass;
+extern const Pass kTfliteTransposeMotionPass;
+extern const Pass kTfliteBuffersPass;
+
 }  // namespace netlathe

@@ -64,9 +64,15 @@ class RegionBuilder {
     return ordered;
   }
 
+  Value* constantLike(const Value* original, TensorRef tensor) {
+    Value* constant = patch_.constant(std::move(tensor), original->name);
+    constant->type.quantization = original->type.quantization;
+    return constant;
+  }
+
   Value* transposed(Value* x, const Ints& order) {
     if (order.empty() || changesNothing(*x->shape(), order)) return x;
-    if (x->constant()) return patch_.constant(transposedTensor(x->tensor, order), x->name);
+    if (x->constant()) return constantLike(x, transposedTensor(x->tensor, order));
     return dialect_.transpose(patch_, x, order);
   }
 
@@ -93,7 +99,7 @@ class RegionBuilder {
     Ints dims = x->tensor->dims;
     for (const int64_t axis : axes) dims.insert(dims.begin() + static_cast<std::ptrdiff_t>(axis), 1);
     dims.erase(dims.begin(), std::ranges::find_if(dims, [](int64_t size) { return size != 1; }));
-    return patch_.constant(reshapedTensor(*x->tensor, std::move(dims)), x->name);
+    return constantLike(x, reshapedTensor(*x->tensor, std::move(dims)));
   }
 
   bool rebuild(const RegionMember& member) {

@@ -54,6 +54,16 @@ Node* Patch::rebuild(const Node& original, Values inputs, Attributes attributes)
   for (size_t index = original.outputs().size(); index-- > 0;) {
     if (!original.output(index)) model_.omitOutput(draft, index);
   }
+  if (model_.dialect().statesTypes()) {
+    // No shape rule knows the element types and the quantization of the results.
+    for (Value* result : draft->outputs()) {
+      if (!result) continue;
+      const Type& type = original.output(result->resultIndex())->type;
+      result->declaration = std::make_shared<const Declaration>(Declaration{declare(Type::tensor(type.element))});
+      result->type.quantization = type.quantization;
+    }
+    inferNode(model_, draft);
+  }
   return draft;
 }
 

@@ -120,7 +120,10 @@ void Rewriter::apply(Patch& patch, const PatchEffect& effect) {
   for (const auto& [from, to] : patch.replacements_) {
     for (const Use& use : from->uses()) touched_.push_back(use.node);
     const bool isFresh = patch.isNew(to) && !to->isOutput();
-    if (from->isOutput() || (isFresh && to->name.empty())) to->name = from->name;
+    if (from->isOutput() || (isFresh && to->name.empty())) {
+      to->name = from->name;
+      if (model_.dialect().statesTypes()) to->declaration = from->declaration;
+    }
     if (isFresh && to->producer()) {
       inheritSizes(*from, *to);
       if (to->producer()->name.empty() && from->producer()) to->producer()->name = from->producer()->name;

@@ -48,7 +48,7 @@ bool Walk::advance(size_t count) {
     if (pending_.empty()) {
       // A body serves every caller, so what one of them passed must be forgotten.
       for (Value* input : bodies_.back()->inputs()) {
-        input->type = {};
+        if (!rewriter_.model().dialect().statesTypes()) input->type = {};
         input->contents.reset();
       }
       enter(bodies_.back());

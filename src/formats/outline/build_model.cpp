@@ -6,12 +6,13 @@
 #include "base/limits.h"
 #include "formats/outline/outline.h"
 #include "ops/onnx/dialect.h"
+#include "ops/tflite/dialect.h"
 
 namespace netlathe {
 namespace {
 
 const Dialect& dialectNamed(std::string_view name) {
-  for (const Dialect* dialect : {&onnxDialect()}) {
+  for (const Dialect* dialect : {&onnxDialect(), &tfliteDialect()}) {
     if (dialect->name() == name) return *dialect;
   }
   fail("the dialect ", quote(name), " is unknown to this version of netlathe");
@@ -131,6 +132,9 @@ class OutlineBuilder {
     if (!value) fail("a type is given for ", quote(given.name), ", which its graph does not define");
     // A constant's tensor has the last word on its element type and sizes.
     if (value->kind() != ValueKind::Constant) value->type = typeOf(given.type);
+    if (model_.dialect().statesTypes() && value->kind() != ValueKind::Input) {
+      value->declaration = std::make_shared<const Declaration>(Declaration{given.type});
+    }
     if (given.quantization) value->type.quantization = std::make_shared<const Quantization>(*given.quantization);
   }
 

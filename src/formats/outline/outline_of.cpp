@@ -71,8 +71,12 @@ class Outliner {
     for (const auto& [name, declaration] : graph->valueDeclarations)
       outline.declarations.push_back({name, declaration});
     for (const Value* value : valuesDefinedIn(graph)) {
-      if (!value->type.quantization) continue;
-      outline.givenTypes.push_back({labels_.of(value), declare(value->type), *value->type.quantization});
+      const bool isStated = model_.dialect().statesTypes() && value->kind() != ValueKind::Input && value->declaration &&
+                            value->declaration->type;
+      if (!isStated && !value->type.quantization) continue;
+      GivenType& given = outline.givenTypes.emplace_back(
+          GivenType{labels_.of(value), isStated ? *value->declaration->type : declare(value->type)});
+      if (value->type.quantization) given.quantization = *value->type.quantization;
     }
   }
 

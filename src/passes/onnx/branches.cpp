@@ -221,6 +221,10 @@ void restructureBranches(Rewriter& rewriter) {
 
 }  // namespace
 
-constinit const Pass kBranchesPass{"branches", "Decides, trims and merges If nodes", kBranchRules, restructureBranches};
+constinit const Pass kBranchesPass{.name = "branches",
+                                   .summary = "Decides, trims and merges If nodes",
+                                   .rules = kBranchRules,
+                                   .run = restructureBranches,
+                                   .dialect = "onnx"};
 
 }  // namespace netlathe

@@ -127,8 +127,10 @@ void avoidFailingBranches(Rewriter& rewriter) {
 
 }  // namespace
 
-constinit const Pass kFailingBranchesPass{"failing-branches",
-                                          "Decides an If of which one branch can only lead to an error",
-                                          kFailingBranchRules, avoidFailingBranches};
+constinit const Pass kFailingBranchesPass{.name = "failing-branches",
+                                          .summary = "Decides an If of which one branch can only lead to an error",
+                                          .rules = kFailingBranchRules,
+                                          .run = avoidFailingBranches,
+                                          .dialect = "onnx"};
 
 }  // namespace netlathe

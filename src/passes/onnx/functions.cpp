@@ -233,7 +233,10 @@ void mergeEqualFunctions(Rewriter& rewriter) {
 
 }  // namespace
 
-constinit const Pass kFunctionsPass{"functions", "Inlines local functions, and merges equal ones", kFunctionRules,
-                                    mergeEqualFunctions};
+constinit const Pass kFunctionsPass{.name = "functions",
+                                    .summary = "Inlines local functions, and merges equal ones",
+                                    .rules = kFunctionRules,
+                                    .run = mergeEqualFunctions,
+                                    .dialect = "onnx"};
 
 }  // namespace netlathe

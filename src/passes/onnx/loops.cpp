@@ -309,7 +309,10 @@ void restructureLoops(Rewriter& rewriter) {
 
 }  // namespace
 
-constinit const Pass kLoopsPass{"loops", "Unrolls short loops, and takes needless work out of others", kLoopRules,
-                                restructureLoops};
+constinit const Pass kLoopsPass{.name = "loops",
+                                .summary = "Unrolls short loops, and takes needless work out of others",
+                                .rules = kLoopRules,
+                                .run = restructureLoops,
+                                .dialect = "onnx"};
 
 }  // namespace netlathe

@@ -209,7 +209,10 @@ void outlineBlocks(Rewriter& rewriter) {
 
 }  // namespace
 
-constinit const Pass kOutlinePass{"outline", "Turns repeated blocks into local functions", kOutlineRules,
-                                  outlineBlocks};
+constinit const Pass kOutlinePass{.name = "outline",
+                                  .summary = "Turns repeated blocks into local functions",
+                                  .rules = kOutlineRules,
+                                  .run = outlineBlocks,
+                                  .dialect = "onnx"};
 
 }  // namespace netlathe

@@ -121,7 +121,9 @@ constexpr std::array kSelectionRules{
 
 }  // namespace
 
-constinit const Pass kSelectionsPass{"selections", "Shortens selection by a mask, and the counting that goes with it",
-                                     kSelectionRules};
+constinit const Pass kSelectionsPass{.name = "selections",
+                                     .summary = "Shortens selection by a mask, and the counting that goes with it",
+                                     .rules = kSelectionRules,
+                                     .dialect = "onnx"};
 
 }  // namespace netlathe

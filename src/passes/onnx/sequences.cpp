@@ -187,6 +187,9 @@ constexpr std::array kSequenceRules{
 
 }  // namespace
 
-constinit const Pass kSequencesPass{"sequences", "Turns sequences and optionals into plain tensors", kSequenceRules};
+constinit const Pass kSequencesPass{.name = "sequences",
+                                    .summary = "Turns sequences and optionals into plain tensors",
+                                    .rules = kSequenceRules,
+                                    .dialect = "onnx"};
 
 }  // namespace netlathe

@@ -1,0 +1,198 @@
+#include "ops/tflite/definitions.h"
+
+#include <algorithm>
+#include <array>
+#include <cmath>
+#include <limits>
+#include <utility>
+#include <vector>
+
+#include "ir/eval_context.h"
+#include "kernels/movement.h"
+#include "kernels/strides.h"
+#include "ops/tflite/shapes.h"
+#include "tensor/recipes.h"
+
+namespace netlathe::tflite {
+namespace {
+
+/// The sizes of the result, for a node that neither requantizes nor applies an activation.
+Ints plainResultSizes(const Node& node, size_t dataOperands) {
+  const Type& result = node.output()->type;
+  const auto isAlike = [&result](const Value* operand) {
+    return operand->element() == result.element && sameQuantization(operand->type, result);
+  };
+  const auto sizes = result.staticShape();
+  if (!sizes || node.attribute("fused_activation_function") ||
+      !std::ranges::all_of(node.inputs().first(dataOperands), isAlike)) {
+    decline("it converts its operands, or its sizes are not fixed");
+  }
+  return *sizes;
+}
+
+void setResult(EvalContext& context, const Array& elements, Ints sizes) {
+  if (checkedCount(sizes) != static_cast<int64_t>(elements.count())) decline("the stated sizes are wrong");
+  context.setOutput(0, elements.reshaped(std::move(sizes)));
+}
+
+void evaluateReshaping(EvalContext& context) {
+  setResult(context, context.input(0), plainResultSizes(context.node(), 1));
+}
+
+TensorRef reshapedWeight(const Node& node) {
+  const Tensor& tensor = *node.input(0)->tensor;
+  const auto sizes = node.output()->type.staticShape();
+  return sizes && checkedCount(*sizes) == tensor.count() ? reshapedTensor(tensor, *sizes) : nullptr;
+}
+
+void evaluateTransposition(EvalContext& context) {
+  const auto permutation = permutationOperand(context.node());
+  if (!permutation || permutation->size() != context.input(0).rank()) decline("the permutation is invalid");
+  context.setOutput(0, permuteAxes(context.input(0), *permutation));
+}
+
+TensorRef transposedWeight(const Node& node) {
+  const auto permutation = permutationOperand(node);
+  return permutation ? transposedTensor(node.input(0)->tensor, *permutation) : nullptr;
+}
+
+void evaluateJoining(EvalContext& context) {
+  const Node& node = context.node();
+  const Ints sizes = plainResultSizes(node, node.inputs().size());
+  const auto axis = checkedAxis(node.intAttribute("axis", 0), sizes.size());
+  if (!axis) decline("the axis is out of range");
+  context.reserve(sizes);
+  std::vector<Array> parts;
+  std::vector<const Array*> pointers;
+  parts.reserve(node.inputs().size());
+  for (size_t index = 0; index < node.inputs().size(); ++index) {
+    Ints dims = context.input(index).dims();
+    if (node.op().type == "PACK" && *axis <= dims.size())
+      dims.insert(dims.begin() + static_cast<std::ptrdiff_t>(*axis), 1);
+    if (dims.size() != sizes.size()) decline("the ranks differ");
+    pointers.push_back(&parts.emplace_back(context.input(index).reshaped(std::move(dims))));
+  }
+  const std::optional<Array> joined = joinAlongAxis(pointers, *axis);
+  if (!joined) decline("the sizes differ");
+  setResult(context, *joined, sizes);
+}
+
+void evaluateSlicing(EvalContext& context) {
+  const Ints sizes = plainResultSizes(context.node(), 1);
+  const auto spans = slicedSpans(context.node());
+  if (!spans || context.node().input(0)->type.staticShape() != context.input(0).dims())
+    decline("the slice is not fixed");
+  Array result = context.input(0);
+  for (size_t axis = 0; axis < spans->size(); ++axis) {
+    const auto& [first, count, isDropped] = (*spans)[axis];
+    if (!first.isNumber() || !count.isNumber()) decline("the slice is not fixed");
+    result = sliceAxis(result, axis, first.number(), count.number());
+  }
+  setResult(context, result, sizes);
+}
+
+/// A double holds each sum, difference and product of f32 closely enough to round it correctly.
+void evaluateBasicArithmetic(EvalContext& context) {
+  const Node& node = context.node();
+  const Ints sizes = plainResultSizes(node, 2);
+  const ElementType type = node.output()->element();
+  if ((type != ElementType::Float32 && type != ElementType::Int32) || node.output()->type.quantization ||
+      broadcastDims(context.input(0).dims(), context.input(1).dims()) != sizes) {
+    decline("only f32 and i32 are computed");
+  }
+  context.reserve(sizes);
+  std::vector<double> results = broadcastArray(context.input(0), sizes).toDoubles();
+  const std::vector<double> others = broadcastArray(context.input(1), sizes).toDoubles();
+  const bool multiplies = node.op().type == "MUL";
+  const double sign = node.op().type == "SUB" ? -1 : 1;
+  const double largest = type == ElementType::Int32 ? double{INT32_MAX} : double{std::numeric_limits<float>::max()};
+  for (size_t at = 0; at < results.size(); ++at) {
+    results[at] = multiplies ? results[at] * others[at] : results[at] + (sign * others[at]);
+    if (std::isnan(results[at]) || std::abs(results[at]) > largest) decline("runtimes clamp or wrap the result");
+  }
+  context.setOutput(0, Array::fromDoubles(type, sizes, results));
+}
+
+/// Each element of the result takes one product for each weight of its channel.
+Dim productsByWeights(const Node& node) {
+  const Dims* result = node.output()->shape();
+  const Dims* weights = node.input(1)->shape();
+  if (!result || !weights || result->empty()) return Dim::unknown();
+  return product(std::span(*result).first(result->size() - 1)) * product(*weights);
+}
+
+Dim productsOfTransposedConvolution(const Node& node) {
+  const Dims* weights = node.input(1)->shape();
+  if (!weights || node.input(2)->rank() != 4) return Dim::unknown();
+  return product(std::span(*node.input(2)->shape()).first(3)) * product(*weights);
+}
+
+Dim productsOfMatrices(const Node& node) {
+  const Dims* left = node.input(0)->shape();
+  if (!left || left->size() < 2 || !node.output()->shape()) return Dim::unknown();
+  return product(*node.output()->shape()) * (*left)[left->size() - (node.intAttribute("adj_x", 0) != 0 ? 2 : 1)];
+}
+
+constexpr Traits kEach = kPure | kElementwise;
+constexpr Traits kPairs = kPure | kBroadcasting;
+constexpr Traits kMoves = kPure | kMovesData;
+constexpr Traits kRounds = kPure | kRoundsFreely;
+
+constexpr std::array kFamilies{
+    Family{{"ABS CAST CEIL FLOOR LEAKY_RELU LOGICAL_NOT NEG RELU RELU6 RELU_0_TO_1 RELU_N1_TO_1 ROUND SIGN SQUARE",
+            kEach, inferSameShape},
+           "x"},
+    Family{{"COS ELU EXP GELU HARD_SWISH LOG LOGISTIC RSQRT SIN SQRT TANH", kEach | kRoundsFreely, inferSameShape},
+           "x"},
+    Family{{"DENSIFY DEQUANTIZE FAKE_QUANT QUANTIZE", kPure | kQuantizes, inferSameShape}, "x"},
+    Family{{"L2_NORMALIZATION LOCAL_RESPONSE_NORMALIZATION LOG_SOFTMAX SOFTMAX", kRounds, inferSameShape}, "x"},
+    Family{{"ADD MUL SUB", kPairs, inferBroadcast, evaluateBasicArithmetic}, "xx"},
+    Family{{"DIV EQUAL FLOOR_DIV FLOOR_MOD GREATER GREATER_EQUAL LESS LESS_EQUAL LOGICAL_AND LOGICAL_OR MAXIMUM "
+            "MINIMUM NOT_EQUAL POW SQUARED_DIFFERENCE",
+            kPairs, inferBroadcast},
+           "xx"},
+    Family{{"SELECT_V2", kPairs, inferBroadcast}, "xxx"},
+    // Runtimes broadcast these in fewer ways.
+    Family{{"PRELU BITWISE_XOR RIGHT_SHIFT", kPure, inferBroadcast}, "xx"},
+    Family{{"RESHAPE", kMoves | kReshapes, inferReshape, evaluateReshaping, reshapedWeight}, "x?"},
+    Family{{"SQUEEZE", kMoves | kReshapes, inferSqueeze, evaluateReshaping, reshapedWeight}, "x"},
+    Family{{"EXPAND_DIMS", kMoves | kReshapes, inferExpandDims, evaluateReshaping, reshapedWeight}, "xx"},
+    Family{{"TRANSPOSE", kMoves, inferTranspose, evaluateTransposition, transposedWeight, nullptr, permutationOperand},
+           "xx"},
+    Family{{"PAD PADV2 MIRROR_PAD", kMoves, inferPad}, "xx?"},
+    Family{{"CONCATENATION", kMoves, inferConcatenation, evaluateJoining}, "x*"},
+    Family{{"PACK", kMoves, inferPack, evaluateJoining}, "x*"},
+    Family{{"SLICE", kMoves, inferSlice, evaluateSlicing}, "xxx"},
+    Family{{"STRIDED_SLICE", kMoves, inferSlice, evaluateSlicing}, "xxxx"},
+    Family{{"SHAPE", kPure | kReadsShapeOnly, inferShape}, "x"},
+    Family{{"MEAN SUM REDUCE_PROD", kRounds | kReduces, inferReduction}, "xx"},
+    Family{{"REDUCE_ALL REDUCE_ANY REDUCE_MAX REDUCE_MIN", kPure | kReduces, inferReduction}, "xx"},
+    Family{{"CONV_2D DEPTHWISE_CONV_2D", kRounds, inferWindow, nullptr, nullptr, productsByWeights}, "xx?"},
+    Family{{"FULLY_CONNECTED", kRounds, inferFullyConnected, nullptr, nullptr, productsByWeights}, "xx?"},
+    Family{{"TRANSPOSE_CONV", kRounds, nullptr, nullptr, nullptr, productsOfTransposedConvolution}, "xxx?"},
+    Family{{"BATCH_MATMUL", kRounds, nullptr, nullptr, nullptr, productsOfMatrices}, "xx"},
+    Family{{"AVERAGE_POOL_2D L2_POOL_2D MAX_POOL_2D", kRounds, inferWindow}, "x"},
+    Family{{"RESIZE_BILINEAR RESIZE_NEAREST_NEIGHBOR", kRounds, inferResize}, "xx"},
+    Family{{"ADD_N ARG_MAX ARG_MIN ATAN2 BATCH_TO_SPACE_ND BITCAST BROADCAST_ARGS BROADCAST_TO BUCKETIZE COMPLEX_ABS "
+            "CONV_3D CONV_3D_TRANSPOSE CUMSUM DEPTH_TO_SPACE DILATE DYNAMIC_UPDATE_SLICE EMBEDDING_LOOKUP "
+            "EMBEDDING_LOOKUP_SPARSE FILL GATHER GATHER_ND HASHTABLE_LOOKUP IMAG LSH_PROJECTION MATRIX_DIAG "
+            "MATRIX_SET_DIAG NON_MAX_SUPPRESSION_V4 NON_MAX_SUPPRESSION_V5 ONE_HOT RANGE RANK REAL REVERSE_SEQUENCE "
+            "REVERSE_V2 RFFT2D SCATTER_ND SEGMENT_SUM SELECT SKIP_GRAM SPACE_TO_BATCH_ND SPACE_TO_DEPTH "
+            "SPARSE_TO_DENSE SPLIT SPLIT_V TILE TOPK_V2 UNIQUE UNPACK UNSORTED_SEGMENT_MAX UNSORTED_SEGMENT_MIN "
+            "UNSORTED_SEGMENT_PROD UNSORTED_SEGMENT_SUM WHERE ZEROS_LIKE",
+            kRounds},
+           "x*",
+           "x*"},
+    // A subgraph may do anything, and a random operator advances its generator.
+    Family{{"ASSIGN_VARIABLE CALL_ONCE HASHTABLE HASHTABLE_FIND HASHTABLE_IMPORT HASHTABLE_SIZE IF MULTINOMIAL "
+            "RANDOM_STANDARD_NORMAL RANDOM_UNIFORM READ_VARIABLE VAR_HANDLE WHILE",
+            kChangesState},
+           "?*",
+           "?*"},
+};
+
+}  // namespace
+
+std::span<const Family> families() { return kFamilies; }
+
+}  // namespace netlathe::tflite

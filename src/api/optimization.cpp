@@ -3,6 +3,7 @@
 #include <algorithm>
 
 #include "api/failure.h"
+#include "api/schedule.h"
 #include "base/error.h"
 #include "base/stopwatch.h"
 #include "base/text.h"
@@ -105,7 +106,9 @@ void appendLog(RewriteLog& log, const RewriteLog& later) {
 }  // namespace
 
 Optimization::Optimization(Model& model, std::string name, Options options)
-    : model_(&model), name_(std::move(name)), options_(std::move(options)) {
+    : model_(&model),
+      name_(std::move(name)),
+      options_(std::move(options)) {
   timed([&] {
     verify(model);
     before_ = summarize(model);
@@ -126,6 +129,9 @@ void Optimization::planPhases() {
     phases_.push_back(convertingOpset(opset, !isDown));
   }
   phases_.push_back(optimizing());
+  if (const Schedule schedule = parseSchedule(options_.schedule); schedule != Schedule::File) {
+    phases_.emplace_back([this, schedule] { guessedSizes_ = !applySchedule(*model_, schedule); });
+  }
 }
 
 Optimization::Phase Optimization::optimizing(const Strings& skipped) {
@@ -174,6 +180,7 @@ Report Optimization::report() const {
   if (options_.checkRewrites) report.checks = log_.checks;
   if (options_.provenance) report.provenance = traceOrigins(*model_, log_, originals_);
   report.hints = findHints(*model_, options_, log_);
+  if (guessedSizes_) report.hints.emplace_back("Some sizes are open, so the order for memory takes each to be 64.");
   return report;
 }
 

@@ -49,6 +49,7 @@ class Optimization {
   Model* model_;
   std::string name_;
   Options options_;
+  bool guessedSizes_ = false;
   Summary before_;
   std::vector<NodeLabel> originals_;
   double seconds_ = 0;

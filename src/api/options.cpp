@@ -33,6 +33,8 @@ constexpr OptionSpec kOptionTable[] = {
     {"exact", &Options::exact, "", kRewriteGroup, "Apply only rules that do not change rounding"},
     {"fold-dequantize", &Options::foldDequantize, "", kRewriteGroup,
      "Also fold the dequantizing of constants, which makes weights larger"},
+    {"schedule", &Options::schedule, "ORDER", kRewriteGroup,
+     "Write the nodes in this order: file (the default), memory for a low peak, bfs or dfs"},
     {"opset", &Options::opset, "N", kConversionGroup, "Move the model up or down to this ONNX opset, from 11 on"},
     {"check-rewrites", &Options::checkRewrites, "", kCheckGroup,
      "Evaluate both sides of each rewrite and compare them"},

@@ -22,6 +22,7 @@ struct Options : RewriteSettings {
   Strings outputs;
   std::vector<Assignment> inputShapes;
   std::vector<Assignment> inputValues;
+  std::string schedule;
   bool freezeInitializers = false;
   bool distrustDimNames = false;
   bool provenance = false;

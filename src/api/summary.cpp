@@ -7,6 +7,14 @@
 
 namespace netlathe {
 
+std::map<std::string_view, std::pair<uint64_t, uint64_t>> compareOperators(const Summary& before,
+                                                                           const Summary& after) {
+  std::map<std::string_view, std::pair<uint64_t, uint64_t>> operators;
+  for (const auto& [name, count] : before.operators) operators[name].first = count;
+  for (const auto& [name, count] : after.operators) operators[name].second = count;
+  return operators;
+}
+
 std::string operatorLabel(const Operator& op) {
   return op.isStandard || op.domain.empty() ? op.type : cat(op.domain, '.', op.type);
 }

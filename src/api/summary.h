@@ -4,6 +4,8 @@
 #include <map>
 #include <optional>
 #include <string>
+#include <string_view>
+#include <utility>
 
 #include "ir/model.h"
 
@@ -22,6 +24,9 @@ struct Summary {
 };
 
 Summary summarize(const Model& model);
+
+/// Both counts of each operator that either has.
+std::map<std::string_view, std::pair<uint64_t, uint64_t>> compareOperators(const Summary& before, const Summary& after);
 
 /// "Conv", or "com.microsoft.Attention" outside the standard domain.
 std::string operatorLabel(const Operator& op);

@@ -1,5 +1,6 @@
 #include "api/units.h"
 
+#include <algorithm>
 #include <cmath>
 #include <iterator>
 #include <string_view>
@@ -22,6 +23,10 @@ std::string formatBytes(uint64_t bytes) {
   for (; amount >= 1023.95 && unit + 1 < std::size(kUnits); ++unit) amount /= 1024;
   const auto tenths = std::llround(amount * 10);
   return cat(tenths / 10, '.', tenths % 10, ' ', kUnits[unit]);
+}
+
+double shareOf(uint64_t part, uint64_t whole) {
+  return static_cast<double>(part) / static_cast<double>(std::max<uint64_t>(whole, 1));
 }
 
 }  // namespace netlathe

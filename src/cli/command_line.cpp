@@ -10,7 +10,7 @@ namespace netlathe {
 namespace {
 
 /// The first runs when none is named.
-constexpr const Command* kCommands[] = {&kOptimizeCommand, &kConvertCommand, &kPassesCommand};
+constexpr const Command* kCommands[] = {&kOptimizeCommand, &kConvertCommand, &kPlanCommand, &kPassesCommand};
 
 bool asksAboutProgram(std::string_view word) { return word == "--help" || word == "-h" || word == "--version"; }
 

@@ -1,3 +1,4 @@
+#include "api/html_report.h"
 #include "api/optimization.h"
 #include "cli/command.h"
 #include "cli/report_text.h"
@@ -8,14 +9,16 @@
 namespace netlathe {
 namespace {
 
-constexpr Flag kReportFlag{"report", "FILE.json", "Write the full report, with each pass and rule"};
+constexpr Flag kReportFlag{"report", "FILE", "Write the full report as .json, or a page with the memory plan as .html"};
 constexpr Flag kQuietFlag{"quiet", "", "Print neither the table nor progress"};
 constexpr Flag kDumpFlag{"dump-after-each-pass", "DIR", "Write the graph as text after each pass that changes it"};
 constexpr Flag kOptimizeFlags[] = {kReportFlag, kJsonFlag, kQuietFlag, kDumpFlag};
 constexpr Operand kOptimizeOperands[] = {kInputOperand, kOutputOperand};
 
 void checkReportPath(const std::string& path, const Arguments& arguments, Host& host) {
-  if (!hasEnding(path, ".json")) failUsage("--report: the name '", printable(path), "' must end in .json");
+  if (!hasEnding(path, ".json") && !hasEnding(path, ".html")) {
+    failUsage("--report: the name '", printable(path), "' must end in .json or .html");
+  }
   requireFolderOf(path, host);
   for (const std::string& model : arguments.operands) {
     if (isSameFile(path, model, host)) failUsage("--report would overwrite the model '", printable(model), '\'');
@@ -53,15 +56,19 @@ Report optimizeFile(const Arguments& arguments, Host& host) {
   Report report = optimization.report();
   report.before.fileBytes = file.byteSize();
   report.after.fileBytes = saveWithProgress(file, output, host, progress);
+  if (const auto path = arguments.value(kReportFlag)) {
+    const bool isPage = hasEnding(*path, ".html");
+    saveText(isPage ? toHtml(report, *file.model, fileName(input)) : toJson(report) + '\n', *path, host);
+  }
   return report;
 }
 
 void runOptimize(const Arguments& arguments, Host& host) {
-  if (arguments.options.provenance && !arguments.has(kReportFlag) && !arguments.has(kJsonFlag)) {
+  if (arguments.options.provenance && !hasEnding(arguments.value(kReportFlag).value_or(""), ".json") &&
+      !arguments.has(kJsonFlag)) {
     failUsage("--provenance is part of the full report: add --report FILE.json or --json");
   }
   const Report report = optimizeFile(arguments, host);
-  if (const auto path = arguments.value(kReportFlag)) saveText(toJson(report) + '\n', *path, host);
   if (arguments.has(kJsonFlag)) {
     host.print(toJson(report) + '\n');
   } else if (!arguments.has(kQuietFlag)) {

@@ -1,6 +1,5 @@
 #include "cli/report_text.h"
 
-#include <map>
 #include <utility>
 
 #include "base/text.h"
@@ -17,10 +16,7 @@ void addComparison(Table& table, std::string label, uint64_t before, uint64_t af
 }
 
 std::string comparisonTable(const Summary& before, const Summary& after) {
-  std::map<std::string_view, std::pair<uint64_t, uint64_t>> operators;
-  for (const auto& [name, count] : before.operators) operators[name].first = count;
-  for (const auto& [name, count] : after.operators) operators[name].second = count;
-
+  const auto operators = compareOperators(before, after);
   Table table("lrrr");
   table.addRow({"", "Before", "After", "Change"});
   table.addRule();

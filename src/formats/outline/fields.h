@@ -245,6 +245,20 @@ void visitFields(Io& io, MetadataEntry& entry) {
 }
 
 template <typename Io>
+void visitFields(Io& io, ValuePlace& place) {
+  requiredField(io, "name", place.name);
+  io("offset", place.offset);
+  io("size", place.size);
+}
+
+template <typename Io>
+void visitFields(Io& io, StoredPlan& plan) {
+  io("arena_size", plan.arenaSize);
+  io("alignment", plan.alignment);
+  io("places", plan.places);
+}
+
+template <typename Io>
 void visitFields(Io& io, Outline& outline) {
   int64_t version = kFormatVersion;
   io("version", version);
@@ -263,6 +277,7 @@ void visitFields(Io& io, Outline& outline) {
   io.bytes("extra", header.extra);
   requiredField(io, "graph", outline.graph);
   io("functions", outline.functions);
+  io("memory_plan", outline.memoryPlan);
 }
 
 }  // namespace netlathe

@@ -82,6 +82,19 @@ struct FunctionOutline {
   std::string extra;
 };
 
+/// Where a value lies in the arena.
+struct ValuePlace {
+  std::string name;
+  int64_t offset = 0;
+  int64_t size = 0;
+};
+
+struct StoredPlan {
+  int64_t arenaSize = 0;
+  int64_t alignment = 0;
+  std::vector<ValuePlace> places;
+};
+
 struct Outline {
   std::string dialect{kDefaultDialect};
   /// What is missing stays missing. Otherwise opsets, and the types of the model's outputs, are filled in.
@@ -89,6 +102,8 @@ struct Outline {
   Header header{.irVersion = kDefaultIrVersion};
   GraphOutline graph;
   std::vector<FunctionOutline> functions;
+  /// No model holds it, as any change would make it wrong.
+  std::optional<StoredPlan> memoryPlan;
 };
 
 /// Values whose names are empty or ambiguous get new ones. Tensors are shared with the model.

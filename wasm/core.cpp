@@ -8,6 +8,7 @@
 #include "api/catalogue.h"
 #include "api/model_file.h"
 #include "api/optimization.h"
+#include "api/plan_report.h"
 #include "host.h"
 #include "ir/clone.h"
 #include "ir/traversal.h"
@@ -83,6 +84,18 @@ class Session {
   void cancel() {
     optimization_.reset();
     draft_.reset();
+  }
+
+  val planMemory(const std::string& options) const {
+    return guarded([&] {
+      const PlanOptions parsed = parsePlanOptions(options);
+      verifyFile();
+      const std::unique_ptr<Model> copy = cloneModel(*file_.model);
+      forgetKeptNodes(*copy);
+      std::string json;
+      namingFile(name(), [&] { json = toJson(planMemoryOf(*copy, parsed)); });
+      return json;
+    });
   }
 
   val plan(const std::string& outputName) {
@@ -182,6 +195,7 @@ EMSCRIPTEN_BINDINGS(core) {
       .function("progress", &Session::progress)
       .function("finish", &Session::finish)
       .function("cancel", &Session::cancel)
+      .function("planMemory", &Session::planMemory)
       .function("plan", &Session::plan)
       .function("save", &Session::save)
       .function("slices", &Session::slices)

@@ -115,11 +115,16 @@ PlanReport BufferTable::plan(const PlanOptions& options) const {
   const size_t alignmentColumn = columnOf("alignment");
   std::unordered_map<std::string_view, size_t> lines;
   std::vector<PlanReport::Buffer> buffers;
+  uint64_t sum = 0;
   for (const CsvRow& row : rows_) {
     const std::string& id = row.cells[idColumn];
     const int64_t lower = numberAt(row, "lower");
     const int64_t upper = numberAt(row, "upper");
     const int64_t size = numberAt(row, "size");
+    if (namesColumn(id, "total") && size > 0 && static_cast<uint64_t>(size) == sum) {
+      fail("line ", row.line, " is the total of the rows above it, not a buffer: remove it");
+    }
+    sum += static_cast<uint64_t>(size);
     if (size < 0) fail("line ", row.line, ": size is ", size, ", but cannot be negative");
     if (upper <= lower) fail("line ", row.line, ": upper (", upper, ") must be above lower (", lower, ')');
     if (const auto [first, isNew] = lines.emplace(id, row.line); !isNew) {

@@ -106,9 +106,7 @@ void appendLog(RewriteLog& log, const RewriteLog& later) {
 }  // namespace
 
 Optimization::Optimization(Model& model, std::string name, Options options)
-    : model_(&model),
-      name_(std::move(name)),
-      options_(std::move(options)) {
+    : model_(&model), name_(std::move(name)), options_(std::move(options)) {
   timed([&] {
     verify(model);
     before_ = summarize(model);

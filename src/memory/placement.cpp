@@ -27,30 +27,70 @@ Budget budgetFor(const PlacementSettings& settings) {
   return Budget(static_cast<uint64_t>(steps), *settings.seconds);
 }
 
-/// Blocks that meet no others, with the best plan so far.
+/// Blocks that can be planned on their own, with the best plan so far.
 struct Piece {
+  /// Where its offsets count from.
+  uint64_t base = 0;
   std::vector<uint32_t> members;
   Blocks blocks;
   std::optional<Timeline> line;
   Offsets offsets;
   uint64_t height = kMaxArenaBytes + 1;
 
+  void add(uint32_t member, const Block& block) {
+    members.push_back(member);
+    blocks.push_back(block);
+  }
+
   void offer(std::optional<Offsets> plan) {
-    if (!plan || arenaBytes(blocks, *plan) >= height) return;
+    if (!plan || base + arenaBytes(blocks, *plan) >= height) return;
     offsets = std::move(*plan);
-    height = arenaBytes(blocks, offsets);
+    height = base + arenaBytes(blocks, offsets);
   }
 };
 
-std::vector<Piece> piecesOf(const Blocks& blocks) {
-  std::vector<Piece> pieces;
+/// Cuts at each time that no block crosses.
+void appendCutPieces(const Piece& whole, std::vector<Piece>& pieces) {
   size_t alive = 0;
-  for (const BlockEvent& event : eventsOf(blocks)) {
-    if (alive == 0) pieces.emplace_back();
+  for (const BlockEvent& event : eventsOf(whole.blocks)) {
+    if (alive == 0) pieces.push_back({.base = whole.base});
     alive = event.isStart ? alive + 1 : alive - 1;
-    if (!event.isStart) continue;
-    pieces.back().members.push_back(event.block);
-    pieces.back().blocks.push_back(blocks[event.block]);
+    if (event.isStart) pieces.back().add(whole.members[event.block], whole.blocks[event.block]);
+  }
+}
+
+/// Places the blocks that meet all others at the bottom, which loses nothing, and returns the rest.
+Piece abovePlinth(const Piece& piece, Offsets& offsets) {
+  const int64_t firstEnd = std::ranges::min(piece.blocks, {}, &Block::upper).upper;
+  const int64_t lastStart = piece.blocks.back().lower;
+  Piece rest{.base = piece.base};
+  for (size_t i = 0; i < piece.blocks.size(); ++i) {
+    if (piece.blocks[i].lower < firstEnd && piece.blocks[i].upper > lastStart) {
+      offsets[piece.members[i]] = rest.base;
+      rest.base += piece.blocks[i].size;
+    } else {
+      rest.add(piece.members[i], piece.blocks[i]);
+    }
+  }
+  return rest;
+}
+
+/// The blocks that are in none of the pieces get their offsets.
+std::vector<Piece> piecesOf(const Blocks& blocks, Offsets& offsets) {
+  // Lifetimes that nest would otherwise take a round each.
+  constexpr int kMostRounds = 8;
+  Piece all;
+  for (uint32_t i = 0; i < blocks.size(); ++i) all.add(i, blocks[i]);
+  std::vector<Piece> pieces;
+  appendCutPieces(all, pieces);
+  for (int round = 0; round < kMostRounds; ++round) {
+    for (Piece& piece : std::exchange(pieces, {})) {
+      if (const Piece rest = abovePlinth(piece, offsets); rest.base > piece.base) {
+        appendCutPieces(rest, pieces);
+      } else {
+        pieces.push_back(std::move(piece));
+      }
+    }
   }
   return pieces;
 }
@@ -59,9 +99,10 @@ std::vector<Piece> piecesOf(const Blocks& blocks) {
 class ArenaSearch {
  public:
   ArenaSearch(const Blocks& blocks, const PlacementSettings& settings, Placement& result)
-      : budget_(budgetFor(settings)), pieces_(piecesOf(blocks)), result_(result) {
+      : budget_(budgetFor(settings)), result_(result) {
     for (const Block& block : blocks) unit_ = std::gcd(unit_, block.size);
     result_.offsets.resize(blocks.size());
+    pieces_ = piecesOf(blocks, result_.offsets);
   }
 
   void run(std::optional<uint64_t> capacity) {
@@ -74,7 +115,8 @@ class ArenaSearch {
       }
     }
     for (const Piece& piece : pieces_) {
-      for (size_t i = 0; i < piece.members.size(); ++i) result_.offsets[piece.members[i]] = piece.offsets[i];
+      for (size_t i = 0; i < piece.members.size(); ++i)
+        result_.offsets[piece.members[i]] = piece.base + piece.offsets[i];
     }
     result_.timedOut = budget_.timedOut() && height() > capacity.value_or(result_.provedBound);
   }
@@ -91,7 +133,7 @@ class ArenaSearch {
   }
 
   uint64_t height() const {
-    uint64_t highest = 0;
+    uint64_t highest = result_.lowerBound;
     for (const Piece& piece : pieces_) highest = std::max(highest, piece.height);
     return highest;
   }
@@ -122,7 +164,7 @@ class ArenaSearch {
     for (Piece& piece : pieces_) {
       if (piece.height <= capacity) continue;
       if (!piece.line) return false;
-      SearchOutcome outcome = searchExactly(*piece.line, capacity, ++attempts_, steps, budget_);
+      SearchOutcome outcome = searchExactly(*piece.line, capacity - piece.base, ++attempts_, steps, budget_);
       if (outcome.isImpossible) result_.provedBound = std::max(result_.provedBound, capacity + unit_);
       if (!outcome.offsets) return false;
       piece.offer(std::move(outcome.offsets));

@@ -142,6 +142,7 @@ def test_both_builds_search_alike(native, wasm, tmp_path):
         (TABLE + "b6,0,1,1,000", "", 1, "line 7 has 5 cells"),
         (TABLE + "b6,0,1", "", 1, "size is missing"),
         (TABLE + "b6,0,1," + "9" * 20, "", 1, "beyond 2^53"),
+        (TABLE + "Total,12,63,20", "", 1, "is the total of the rows above"),
         (TABLE + "b1,0,1,1", "", 1, "'b1' is already on line 2"),
         ("id,lower,upper,size,alignment\na,0,1,1,8", "", 1, "--alignment"),
     ],

@@ -30,6 +30,7 @@ export interface Session {
   progress(): number;
   finish(): Outcome<string>;
   cancel(): void;
+  planMemory(options: string): Outcome<string>;
   plan(name: string): Outcome<PlannedFile[]>;
   save(
     path: string,

@@ -3,6 +3,7 @@ import { newCore } from "./platform.js";
 import type { Catalogue, Control, Input, Model, Options, Result, SaveOptions } from "./types.js";
 
 export { NetlatheError, UsageError } from "./errors.js";
+export type * from "./plan-types.js";
 export type * from "./types.js";
 
 /** Reads a model, optimizes it and gives the new files. With `output`, it also writes them. */

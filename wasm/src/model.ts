@@ -4,10 +4,11 @@ import { unwrap } from "./host.js";
 import { type InputFacts, readInput } from "./input.js";
 import { outputFile } from "./output.js";
 import { newCore, pacer, platform } from "./platform.js";
+import type { MemoryPlan, PlanOptions } from "./plan-types.js";
 import type { Control, Input, Model, Options, OutputFile, Report, SaveOptions, Summary } from "./types.js";
 
 /** JSON has no bigint, infinity or NaN, so these cross as text. The sign keeps "+NaN" from being a size's name. */
-function encodeOptions(options: Options): string {
+function encodeOptions(options: Options | PlanOptions): string {
   return JSON.stringify(options, (_, value: unknown) => {
     if (typeof value === "bigint") return String(value);
     if (typeof value !== "number" || Number.isFinite(value)) return value;
@@ -49,6 +50,10 @@ export class OpenModel implements Model {
 
   optimize(options: Options & Control = {}): Promise<Report> {
     return this.#enqueue(() => this.rewrite(options, false));
+  }
+
+  plan(options: PlanOptions = {}): Promise<MemoryPlan> {
+    return this.#enqueue(() => JSON.parse(unwrap(this.#session.planMemory(encodeOptions(options)))) as MemoryPlan);
   }
 
   save({ name, output, ...control }: SaveOptions & Control = {}): Promise<OutputFile[]> {

@@ -1,3 +1,5 @@
+import type { MemoryPlan, PlanOptions, Schedule } from "./plan-types.js";
+
 /** Bytes, a Blob or File, a model's File together with its data files, or (under Node) a path. */
 export type Input = ArrayBuffer | ArrayBufferView | Blob | Iterable<File> | string;
 
@@ -29,6 +31,8 @@ export interface Options {
   foldDequantize?: boolean;
   /** Moves the model up or down to this ONNX opset, from 11 on. */
   opset?: number;
+  /** The order in which the nodes are written. */
+  schedule?: Schedule;
   /** Evaluates both sides of each rewrite and compares them. */
   checkRewrites?: boolean;
   /** Verifies the graph after each pass, and names the pass that breaks it. */
@@ -79,6 +83,8 @@ export interface Model {
   summary(): Summary;
   /** Changes this model. If it fails or is aborted, the model stays as it was. */
   optimize(options?: Options & Control): Promise<Report>;
+  /** Places the tensors in one arena. The model stays as it is. */
+  plan(options?: PlanOptions): Promise<MemoryPlan>;
   /** The files keep their contents when the model changes later. */
   save(options?: SaveOptions & Control): Promise<OutputFile[]>;
 }

@@ -38,3 +38,13 @@ elseif(NETLATHE_TESTS)
   enable_testing()
   add_subdirectory(tests)
 endif()
+
+if(NOT EMSCRIPTEN)
+  # The archive holds the command alone.
+  install(FILES LICENSE DESTINATION share/doc/netlathe COMPONENT command)
+  set(CPACK_GENERATOR TGZ)
+  set(CPACK_STRIP_FILES ON)
+  set(CPACK_PACKAGE_FILE_NAME netlathe-${PROJECT_VERSION}-${CMAKE_SYSTEM_NAME}-${CMAKE_SYSTEM_PROCESSOR})
+  set(CPACK_INSTALL_CMAKE_PROJECTS ${PROJECT_BINARY_DIR} netlathe command /)
+  include(CPack)
+endif()

@@ -23,3 +23,6 @@ foreach(folder IN LISTS folders)
 endforeach()
 
 add_subdirectory(cli)
+if(NOT EMSCRIPTEN)
+  add_subdirectory(library)
+endif()

@@ -60,5 +60,9 @@ extern const Command kOptimizeCommand;
 extern const Command kConvertCommand;
 extern const Command kPlanCommand;
 extern const Command kPassesCommand;
+extern const Command kCompletionCommand;
+
+/// The first runs when none is named.
+std::span<const Command* const> allCommands();
 
 }  // namespace netlathe

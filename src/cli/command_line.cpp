@@ -5,12 +5,13 @@
 #include "api/failure.h"
 #include "cli/command.h"
 #include "cli/parser.h"
+#include "cli/peer_flags.h"
 
 namespace netlathe {
 namespace {
 
-/// The first runs when none is named.
-constexpr const Command* kCommands[] = {&kOptimizeCommand, &kConvertCommand, &kPlanCommand, &kPassesCommand};
+constexpr const Command* kCommands[] = {&kOptimizeCommand, &kConvertCommand, &kPlanCommand, &kPassesCommand,
+                                        &kCompletionCommand};
 
 bool asksAboutProgram(std::string_view word) { return word == "--help" || word == "-h" || word == "--version"; }
 
@@ -31,9 +32,13 @@ Strings withCommand(Strings words, FileSystem& files) {
 
 }  // namespace
 
+std::span<const Command* const> allCommands() { return kCommands; }
+
 int runCommandLine(const Strings& words, Host& host) {
   try {
-    const Invocation invocation = parseCommandLine(withCommand(words, host.files()), kCommands);
+    const Strings named = withCommand(words, host.files());
+    const Invocation invocation =
+        parseCommandLine(named[0] == kOptimizeCommand.name ? translatePeerFlags(named) : named, kCommands);
     if (invocation.command) {
       invocation.command->run(invocation.arguments, host);
     } else {

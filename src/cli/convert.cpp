@@ -7,6 +7,7 @@ namespace netlathe {
 namespace {
 
 constexpr Operand kConvertOperands[] = {kInputOperand, kOutputOperand};
+constexpr Flag kConvertFlags[] = {kExternalDataFlag, kReuseDataFlag};
 
 void runConvert(const Arguments& arguments, Host& host) {
   const std::string& input = arguments.operands[0];
@@ -16,6 +17,7 @@ void runConvert(const Arguments& arguments, Host& host) {
   const ModelFile file = loadModel(host.files(), input);
   requireFolderOf(output, host);
   namingFile(input, [&] { verify(*file.model); });
+  placeWeights(file, arguments, host);
   saveWithProgress(file, output, host, progress);
 }
 
@@ -25,6 +27,7 @@ const Command kConvertCommand{
     .name = "convert",
     .summary = "Write a model in another format, without rewriting it",
     .operands = kConvertOperands,
+    .flags = kConvertFlags,
     .run = runConvert,
 };
 

@@ -12,7 +12,9 @@ namespace {
 constexpr Flag kReportFlag{"report", "FILE", "Write the full report as .json, or a page with the memory plan as .html"};
 constexpr Flag kQuietFlag{"quiet", "", "Print neither the table nor progress"};
 constexpr Flag kDumpFlag{"dump-after-each-pass", "DIR", "Write the graph as text after each pass that changes it"};
-constexpr Flag kOptimizeFlags[] = {kReportFlag, kJsonFlag, kQuietFlag, kDumpFlag};
+constexpr Flag kUnusedOutputFlag{"unused-output", "NAME", "Drop this output, and all that only it needs"};
+constexpr Flag kOptimizeFlags[] = {kExternalDataFlag, kReuseDataFlag, kUnusedOutputFlag, kReportFlag,
+                                   kJsonFlag,         kQuietFlag,     kDumpFlag};
 constexpr Operand kOptimizeOperands[] = {kInputOperand, kOutputOperand};
 
 void checkReportPath(const std::string& path, const Arguments& arguments, Host& host) {
@@ -40,6 +42,20 @@ void dumpEachPass(Optimization& optimization, const Model& model, const std::str
   optimization.afterEachPass(dump);
 }
 
+Options withoutUnusedOutputs(const Arguments& arguments, const Model& model) {
+  Options options = arguments.options;
+  if (!arguments.has(kUnusedOutputFlag)) return options;
+  if (options.outputs.empty()) {
+    for (const Value* output : model.mainGraph()->outputs()) options.outputs.push_back(output ? output->name : "");
+  }
+  for (const std::string& name : arguments.values(kUnusedOutputFlag)) {
+    if (std::erase(options.outputs, name) == 0)
+      fail("the model has no output ", quote(name), suggestion(name, options.outputs));
+  }
+  if (options.outputs.empty()) failUsage("--unused-output would leave no output");
+  return options;
+}
+
 Report optimizeFile(const Arguments& arguments, Host& host) {
   const std::string& input = arguments.operands[0];
   const std::string& output = arguments.operands[1];
@@ -49,12 +65,13 @@ Report optimizeFile(const Arguments& arguments, Host& host) {
   requireFolderOf(output, host);
   if (const auto path = arguments.value(kReportFlag)) checkReportPath(*path, arguments, host);
 
-  Optimization optimization(*file.model, input, arguments.options);
+  Optimization optimization(*file.model, input, withoutUnusedOutputs(arguments, *file.model));
   if (const auto folder = arguments.value(kDumpFlag)) dumpEachPass(optimization, *file.model, *folder, host);
   while (optimization.step()) progress.update("Optimizing", optimization.progress());
 
   Report report = optimization.report();
   report.before.fileBytes = file.byteSize();
+  placeWeights(file, arguments, host);
   report.after.fileBytes = saveWithProgress(file, output, host, progress);
   if (const auto path = arguments.value(kReportFlag)) {
     const bool isPage = hasEnding(*path, ".html");

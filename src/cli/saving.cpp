@@ -1,5 +1,6 @@
 #include "cli/saving.h"
 
+#include "api/data_placement.h"
 #include "io/path.h"
 
 namespace netlathe {
@@ -13,6 +14,23 @@ std::string resolvedPath(const std::string& path, FileSystem& files) {
 }
 
 }  // namespace
+
+void placeWeights(const ModelFile& file, const Arguments& arguments, Host& host) {
+  const bool reuses = arguments.has(kReuseDataFlag);
+  if (!reuses && !arguments.has(kExternalDataFlag)) return;
+  const std::string& input = arguments.operands[0];
+  const std::string& output = arguments.operands[1];
+  if (outputFormat(output) != "onnx") failUsage("only an .onnx file can have external data");
+  if (reuses) {
+    if (host.files().realPath(folderOfPath(input)) != host.files().realPath(folderOfPath(output)) ||
+        isSameFile(input, output, host)) {
+      failUsage("--reuse-data needs OUT to be another file in the folder of IN");
+    }
+    if (file.sources.size() < 2) fail(printable(input), ": it has no external data for --reuse-data to reuse");
+    leaveWeightsInPlace(file);
+  }
+  if (arguments.has(kExternalDataFlag)) moveWeightsOut(*file.model);
+}
 
 uint64_t saveWithProgress(const ModelFile& file, const std::string& path, Host& host, ProgressLine& progress) {
   const auto onProgress = [&](uint64_t written, uint64_t total) {

@@ -5,10 +5,18 @@
 #include <string_view>
 
 #include "api/model_file.h"
+#include "cli/command.h"
 #include "cli/host.h"
 #include "cli/progress.h"
 
 namespace netlathe {
+
+inline constexpr Flag kExternalDataFlag{"save-as-external-data", "", "Put the weights of an ONNX model in OUT.data"};
+inline constexpr Flag kReuseDataFlag{"reuse-data", "",
+                                     "Leave unchanged weights in IN's data files. OUT lies beside IN"};
+
+/// Follows those two flags, for a command whose operands are IN and OUT.
+void placeWeights(const ModelFile& file, const Arguments& arguments, Host& host);
 
 /// Saves the model as `path`, and returns the size of its files. An interrupt leaves no temporary file behind.
 uint64_t saveWithProgress(const ModelFile& file, const std::string& path, Host& host, ProgressLine& progress);

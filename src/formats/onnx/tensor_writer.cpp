@@ -3,6 +3,7 @@
 #include "base/limits.h"
 #include "base/text.h"
 #include "formats/onnx/fields.h"
+#include "formats/onnx/placed_payload.h"
 #include "formats/onnx/typed_field.h"
 
 namespace netlathe::wire {
@@ -70,7 +71,7 @@ void TensorWriter::writeElements(const Tensor& tensor) {
   }
 }
 
-void TensorWriter::writeExternal(const PayloadRef& payload) {
+uint64_t TensorWriter::placeInDataFile(const PayloadRef& payload) {
   const SourceRange* range = payload->range();
   const void* owner = range ? static_cast<const void*>(range->source.get()) : payload.get();
   const auto [entry, isNew] =
@@ -80,8 +81,13 @@ void TensorWriter::writeExternal(const PayloadRef& payload) {
     entry->second = data_.size();
     data_.append(payload);
   }
-  writeEntry("location", dataName_);
-  writeEntry("offset", cat(entry->second));
+  return entry->second;
+}
+
+void TensorWriter::writeExternal(const PayloadRef& payload) {
+  const auto* placed = dynamic_cast<const PlacedPayload*>(payload.get());
+  writeEntry("location", placed ? placed->location() : dataName_);
+  writeEntry("offset", cat(placed ? placed->range()->offset : placeInDataFile(payload)));
   writeEntry("length", cat(payload->size()));
   out_.integer(tensor_field::kLocation, kExternalLocation);
 }

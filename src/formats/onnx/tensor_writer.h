@@ -32,6 +32,8 @@ class TensorWriter {
  private:
   void writeDense(Key key, const Tensor& tensor, std::string_view name, bool mayMove);
   void writeElements(const Tensor& tensor);
+  /// Returns its offset there.
+  uint64_t placeInDataFile(const PayloadRef& payload);
   void writeExternal(const PayloadRef& payload);
   void writeEntry(std::string_view key, std::string_view value);
 

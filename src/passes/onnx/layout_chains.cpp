@@ -137,8 +137,10 @@ bool worksOnRows(const Node& node) {
   return node.is("Softmax") && axisOf(node, node.version() < 13 ? 1 : -1) == *node.output()->rank() - 1;
 }
 
+Value* regroupedProduct(Patch& patch, const Node& matmul, const Dims& batch, int depth);
+
 /// The matrices of `x` under the leading sizes `batch`, made in place of the reshape that they come from.
-Value* regrouped(Patch& patch, Value* x, const Dims& batch) {
+Value* regrouped(Patch& patch, Value* x, const Dims& batch, int depth) {
   constexpr size_t kMostRowOperators = 3;
   if (x->rank().value_or(0) < 2) return nullptr;
   Dims to = batch;
@@ -149,10 +151,12 @@ Value* regrouped(Patch& patch, Value* x, const Dims& batch) {
     between.push_back(x->producer());
   }
   const Node* last = x->producer();
-  if (!last || !(last->has(kReshapes) || last->is("Transpose"))) return nullptr;
-  Value* result = nullptr;
-  for (const LayoutChain& chain : layoutChainsTo(*last)) {
-    if (!result) result = rebuiltChain(patch, chain, to, {}, chain.nodes);
+  if (!last) return nullptr;
+  Value* result = depth > 0 && soleProducer(x, "MatMul") ? regroupedProduct(patch, *last, batch, depth - 1) : nullptr;
+  if (last->has(kReshapes) || last->is("Transpose")) {
+    for (const LayoutChain& chain : layoutChainsTo(*last)) {
+      if (!result) result = rebuiltChain(patch, chain, to, {}, chain.nodes);
+    }
   }
   if (!result && last->has(kReshapes)) result = reshape(patch, last->input(0), to);
   for (auto node = between.rbegin(); result && node != between.rend(); ++node) {
@@ -165,24 +169,29 @@ Value* regrouped(Patch& patch, Value* x, const Dims& batch) {
   return result;
 }
 
+Value* regroupedProduct(Patch& patch, const Node& matmul, const Dims& batch, int depth) {
+  const Dims* from = matmul.output()->shape();
+  const auto hasWholeBatch = [from](const Value* operand) {
+    return operand->rank() == from->size() && std::equal(from->begin(), from->end() - 2, operand->shape()->begin());
+  };
+  if (!from || from->size() < 3 || !std::ranges::all_of(matmul.inputs(), hasWholeBatch) ||
+      product(batch) != product(std::span(*from).first(from->size() - 2))) {
+    return nullptr;
+  }
+  Value* left = regrouped(patch, matmul.input(0), batch, depth);
+  Value* right = left ? regrouped(patch, matmul.input(1), batch, depth) : nullptr;
+  return right ? patch.rebuild(matmul, {left, right})->output() : nullptr;
+}
+
 bool regroupProduct(const Node& node, Patch& patch) {
   const Node* matmul = soleProducer(node.input(0), "MatMul");
   const Dims* from = node.input(0)->shape();
   const Dims* to = node.output()->shape();
   if (!matmul || !from || !to || from->size() < 3 || to->size() < 3) return false;
-  const auto hasWholeBatch = [from](const Value* operand) {
-    return operand->rank() == from->size() && std::equal(from->begin(), from->end() - 2, operand->shape()->begin());
-  };
-  const Dims batch(to->begin(), to->end() - 2);
-  if (!std::equal(from->end() - 2, from->end(), to->end() - 2) ||
-      !std::ranges::all_of(matmul->inputs(), hasWholeBatch) ||
-      product(batch) != product(std::span(*from).first(from->size() - 2))) {
-    return false;
-  }
-  Value* left = regrouped(patch, matmul->input(0), batch);
-  Value* right = left ? regrouped(patch, matmul->input(1), batch) : nullptr;
+  if (!std::equal(from->end() - 2, from->end(), to->end() - 2)) return false;
   patch.requireFewerNodes();
-  return right && patch.replace(node.output(), patch.rebuild(*matmul, {left, right})->output());
+  // Attention without a mask is two products in a row.
+  return patch.replace(node.output(), regroupedProduct(patch, *matmul, Dims(to->begin(), to->end() - 2), 1));
 }
 
 constexpr std::array kLayoutChainRules{

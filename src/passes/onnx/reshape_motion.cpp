@@ -3,7 +3,6 @@
 
 #include <algorithm>
 #include <array>
-#include <numeric>
 #include <utility>
 
 #include "passes/onnx/build.h"
@@ -100,67 +99,10 @@ bool unwrapRows(const Node& node, Patch& patch) {
   return patch.replace(node.output(), reshape(patch, rows, *target));
 }
 
-/// Writes a region of batched products again under other leading sizes, back to the reshapes that feed it.
-class BatchLifter {
- public:
-  BatchLifter(Patch& patch, std::span<const Dim> from, std::span<const Dim> to) : patch_(patch), from_(from), to_(to) {}
-
-  /// `value` with the new leading sizes; null if that takes a node more than it has now.
-  Value* lifted(const Value* value) {
-    const Dims* shape = value->shape();
-    const Node* node = value->producer();
-    if (--budget_ < 0 || !node || !shape || shape->size() != from_.size() + 2) return nullptr;
-    if (!std::ranges::equal(std::span(*shape).first(from_.size()), from_)) return nullptr;
-    Dims wanted(to_.begin(), to_.end());
-    wanted.insert(wanted.end(), shape->end() - 2, shape->end());
-    if (node->has(kReshapes)) return reshape(patch_, node->input(0), wanted);
-    if (!value->hasOneUse() || value->graph() != patch_.graph()) return nullptr;
-    if (node->is("MatMul")) {
-      Value* left = lifted(node->input(0));
-      Value* right = left ? lifted(node->input(1)) : nullptr;
-      return right ? patch_.rebuild(*node, {left, right})->output() : nullptr;
-    }
-    if (node->is("Transpose")) {
-      if (node->op().definition->permutation(*node) != lastTwoSwapped(shape->size())) return nullptr;
-      return transpose(patch_, lifted(node->input(0)), lastTwoSwapped(wanted.size()));
-    }
-    const auto operand = rowOperand(*node);
-    Value* rows = operand ? lifted(node->input(*operand)) : nullptr;
-    return rows && rows->rank() ? applyToRows(patch_, *node, *operand, rows) : nullptr;
-  }
-
- private:
-  static Ints lastTwoSwapped(size_t rank) {
-    Ints permutation(rank);
-    std::iota(permutation.begin(), permutation.end(), 0);
-    std::swap(permutation[rank - 2], permutation[rank - 1]);
-    return permutation;
-  }
-
-  Patch& patch_;
-  std::span<const Dim> from_;
-  std::span<const Dim> to_;
-  int budget_ = 16;
-};
-
-bool unwrapBatches(const Node& node, Patch& patch) {
-  const Dims* from = node.input(0)->shape();
-  const Dims* to = node.output()->shape();
-  if (!from || !to || from->size() < 3 || to->size() < 3 || !node.input(0)->producedBy("MatMul")) return false;
-  if (!std::equal(from->end() - 2, from->end(), to->end() - 2)) return false;
-  const auto leading = [](const Dims* shape) { return std::span(*shape).first(shape->size() - 2); };
-  // Empty matrices leave the number of batches free.
-  if (product(leading(from)) != product(leading(to))) return false;
-  patch.requireFewerNodes();
-  return patch.replace(node.output(), BatchLifter(patch, leading(from), leading(to)).lifted(node.input(0)));
-}
-
 constexpr std::array kReshapeMotionRules{
     Rule{"unwrap-rows", Exactness::Rounding,
          "Reshapes around operators that work along the last axis cancel or merge; a Gemm becomes MatMul and Add", "",
          unwrapRows, kReshapes},
-    Rule{"unwrap-batches", Exactness::Rounding,
-         "Reshapes that fold and unfold the batch axes around matrix products cancel", "", unwrapBatches, kReshapes},
 };
 
 }  // namespace

@@ -1,0 +1,10 @@
+#pragma once
+
+#include "ir/attribute.h"
+
+namespace netlathe {
+
+/// The words of `optimize`, with those of onnxsim and onnxslim put in netlathe's terms. See docs/moving-over.md.
+Strings translatePeerFlags(const Strings& words);
+
+}  // namespace netlathe

@@ -23,6 +23,15 @@ bool isValidReplacement(const Patch::Replacement& replacement) {
          sameQuantization(from->type, to->type) && !(from->producer() && from->producer()->kept);
 }
 
+/// Runtimes pack a constant weight of a product ahead of time, and then sum in another order.
+bool makesWeightConstant(const Patch::Replacement& replacement) {
+  const auto& [from, to] = replacement;
+  if (from->constant() || !to->constant() || !isFloat(to->element()) || to->rank() < 2) return false;
+  return std::ranges::any_of(from->uses(), [](const Use& use) {
+    return use.index > 0 && use.node->has(kRoundsFreely) && use.node->op().definition->multiplyAdds;
+  });
+}
+
 bool hasOrderingEdges(const Node* node) { return !node->runsAfter().empty() || !node->runsBefore().empty(); }
 
 /// Sizes that were proved of the old value hold for the new one, whose own shape rule may know less.
@@ -55,6 +64,7 @@ bool Rewriter::protectOutputs(Patch& patch) {
 
 bool Rewriter::isAcceptable(const Patch& patch, const PatchEffect& effect) {
   if (!std::ranges::all_of(effect.added, isValidDraft)) return false;
+  if (patch.settings().exact && std::ranges::any_of(patch.replacements(), makesWeightConstant)) return false;
   if (!patch.mayAddNodes_ && effect.added.size() > effect.removed.size()) return false;
   if (patch.mustSaveNodes_ && effect.added.size() >= effect.removed.size()) return false;
   if (effect.addedBytes > effect.removedBytes + kTinyBytes + patch.extraBytes_) return false;

@@ -24,6 +24,8 @@ constexpr const char* kIntroduction = R"(# Passes and rules
 Beyond its own conditions, a rule applies only if the model's opset has the new operators for those types, the graph
 gets no larger, and the stored data grows by no more than 4 KiB. A rule that inlines, or adds nodes or data, says so.
 
+`--exact` also leaves a computed weight of a product computed: runtimes pack a constant one, and then sum in another order.
+
 This page is generated: `build/native/tests/pass_table > docs/passes.md`.
 )";
 

@@ -100,6 +100,13 @@ TEST(Driver, ExactLeavesRounding) {
   EXPECT_NE(optimizedText(*parseText(kScales)), canonicalText(kScales));
 }
 
+TEST(Driver, ExactLeavesAComputedWeightComputed) {
+  constexpr std::string_view kLinear =
+      "graph(x: f32[n,2]) { w = Transpose(f32[3,2] random); y = MatMul(x, w); return y }";
+  EXPECT_EQ(optimizedText(*parseText(kLinear), {"fold-constants"}, {}, {.exact = true}), canonicalText(kLinear));
+  EXPECT_NE(optimizedText(*parseText(kLinear), {"fold-constants"}), canonicalText(kLinear));
+}
+
 TEST(Driver, AKeptNodeStays) {
   const auto model = parseText(kThreeNoOps);
   keepNodes(*model, {"b"});

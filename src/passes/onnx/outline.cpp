@@ -62,7 +62,7 @@ std::vector<size_t> likelyPeriods(std::span<const uint64_t> tokens) {
   return periods;
 }
 
-struct Block {
+struct RepeatedBlock {
   std::span<Node* const> nodes;
   /// What it reads from outside. A constant is listed for each read, as equal weights may have been merged.
   Values arguments;
@@ -71,8 +71,8 @@ struct Block {
   std::vector<size_t> wiring;
 };
 
-Block describeBlock(std::span<Node* const> nodes) {
-  Block block{nodes, {}, {}};
+RepeatedBlock describeBlock(std::span<Node* const> nodes) {
+  RepeatedBlock block{nodes, {}, {}};
   std::unordered_map<const Value*, size_t> numbers{{nullptr, 0}};
   size_t count = 0;
   for (const Node* node : nodes) {
@@ -89,22 +89,22 @@ Block describeBlock(std::span<Node* const> nodes) {
 }
 
 /// The largest set of equal blocks of that length that do not overlap.
-std::vector<Block> equalBlocks(const Nodes& nodes, std::span<const uint64_t> tokens, size_t period) {
-  std::map<std::pair<std::vector<uint64_t>, std::vector<size_t>>, std::vector<Block>> groups;
+std::vector<RepeatedBlock> equalBlocks(const Nodes& nodes, std::span<const uint64_t> tokens, size_t period) {
+  std::map<std::pair<std::vector<uint64_t>, std::vector<size_t>>, std::vector<RepeatedBlock>> groups;
   const auto same = [](const Node* a, const Node* b) { return sameOperation(*a, *b); };
   for (size_t start = 0; start + period < tokens.size();) {
     size_t end = start;
     while (end + period < tokens.size() && tokens[end] == tokens[end + period]) ++end;
     const bool repeats = end - start >= period;
     for (; repeats && start <= end; start += period) {
-      Block block = describeBlock(std::span(nodes).subspan(start, period));
+      RepeatedBlock block = describeBlock(std::span(nodes).subspan(start, period));
       const std::span<const uint64_t> own = tokens.subspan(start, period);
-      std::vector<Block>& group = groups[{{own.begin(), own.end()}, block.wiring}];
+      std::vector<RepeatedBlock>& group = groups[{{own.begin(), own.end()}, block.wiring}];
       if (group.empty() || std::ranges::equal(group[0].nodes, block.nodes, same)) group.push_back(std::move(block));
     }
     start = std::max(start, end + 1);
   }
-  std::vector<Block> largest;
+  std::vector<RepeatedBlock> largest;
   for (auto& [key, group] : groups) {
     const bool isBetter = group.size() > largest.size() ||
                           (group.size() == largest.size() && group[0].nodes.data() < largest[0].nodes.data());
@@ -117,9 +117,9 @@ std::vector<Block> equalBlocks(const Nodes& nodes, std::span<const uint64_t> tok
 using ResultPlace = std::pair<size_t, size_t>;
 
 /// The results that are read outside of their block, in any of the blocks.
-std::vector<ResultPlace> escapingResults(const std::vector<Block>& blocks) {
+std::vector<ResultPlace> escapingResults(const std::vector<RepeatedBlock>& blocks) {
   std::vector<ResultPlace> places;
-  for (const Block& block : blocks) {
+  for (const RepeatedBlock& block : blocks) {
     const std::unordered_set<const Node*> inside(block.nodes.begin(), block.nodes.end());
     const auto isOutside = [&inside](const Use& use) { return !inside.contains(use.node); };
     for (size_t index = 0; index < block.nodes.size(); ++index) {
@@ -137,15 +137,15 @@ Function* addBlockFunction(Model& model) {
   std::unordered_set<std::string> taken;
   for (const Function* function : model.functions()) taken.insert(function->name);
   size_t number = 1;
-  while (taken.contains(cat("Block", number))) ++number;
-  Function* function = model.addFunction(std::string(kBlockDomain), cat("Block", number));
+  while (taken.contains(cat("RepeatedBlock", number))) ++number;
+  Function* function = model.addFunction(std::string(kBlockDomain), cat("RepeatedBlock", number));
   function->opsets = model.header.opsets;
   if (model.opsetVersion(kBlockDomain) == 0) model.header.opsets.push_back({std::string(kBlockDomain), 1});
   model.resolveOperators();
   return function;
 }
 
-void fillBlockFunction(Model& model, const Function& function, const Block& block,
+void fillBlockFunction(Model& model, const Function& function, const RepeatedBlock& block,
                        std::span<const ResultPlace> places) {
   Graph* body = function.body;
   Values byNumber{nullptr};
@@ -177,13 +177,13 @@ void outlineBlocks(Rewriter& rewriter) {
   std::vector<uint64_t> tokens(nodes.size());
   std::ranges::transform(nodes, tokens.begin(), outlineToken);
   // Each block leaves a call, and one copy stays as the body.
-  const auto saving = [](const std::vector<Block>& blocks) {
+  const auto saving = [](const std::vector<RepeatedBlock>& blocks) {
     const int64_t length = blocks.empty() ? 0 : std::ssize(blocks[0].nodes);
     return (std::ssize(blocks) * (length - 1)) - length;
   };
-  std::vector<Block> best;
+  std::vector<RepeatedBlock> best;
   for (const size_t period : likelyPeriods(tokens)) {
-    std::vector<Block> blocks = equalBlocks(nodes, tokens, period);
+    std::vector<RepeatedBlock> blocks = equalBlocks(nodes, tokens, period);
     if (saving(blocks) > saving(best)) best = std::move(blocks);
   }
   const std::vector<ResultPlace> places = escapingResults(best);
@@ -192,7 +192,7 @@ void outlineBlocks(Rewriter& rewriter) {
   fillBlockFunction(model, *function, best[0], places);
   Nodes removed;
   Nodes calls;
-  for (const Block& block : best) {
+  for (const RepeatedBlock& block : best) {
     Values results;
     for (const auto& [node, result] : places) results.push_back(block.nodes[node]->output(result));
     // Results that are still in use wait for their new producer.

@@ -32,8 +32,7 @@ std::optional<OutputChannels> outputChannelsOf(const Node& layer) {
   const auto byRows = [&](int64_t axis) {
     return OutputChannels{axis, dims[0], {dims[0], *total / dims[0]}, {dims[0], 1}};
   };
-  OutputChannels byColumns{
-      -1, dims.back(), {*total / dims.back(), dims.back()}, {dims.back()}, !layer.is("MatMul")};
+  OutputChannels byColumns{-1, dims.back(), {*total / dims.back(), dims.back()}, {dims.back()}, !layer.is("MatMul")};
   if (layer.is("Conv") && rank > 2) return byRows(1 - rank);
   if (layer.is("Gemm") && rank == 2) return layer.intAttribute("transB", 0) != 0 ? byRows(-1) : byColumns;
   if (layer.is("MatMul") && rank >= 2) return byColumns;

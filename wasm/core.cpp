@@ -6,6 +6,8 @@
 #include <optional>
 
 #include "api/catalogue.h"
+#include "api/difference.h"
+#include "api/inspection.h"
 #include "api/model_file.h"
 #include "api/optimization.h"
 #include "api/plan_report.h"
@@ -49,6 +51,20 @@ class Session {
 
   val summary() const {
     return guarded([&] { return toJson(summarize(*file_.model)); });
+  }
+
+  val inspect(const std::string& options) const {
+    return guarded([&] {
+      const InspectOptions parsed = parseInspectOptions(options);
+      std::string json;
+      namingFile(name(), [&] { json = toJson(inspectModel(*cloneModel(*file_.model), parsed)); });
+      return json;
+    });
+  }
+
+  /// It changes both models, so the two sessions serve nothing else.
+  val diff(const Session& later) const {
+    return guarded([&] { return toJson(diffModels(*file_.model, *later.file_.model)); });
   }
 
   /// Unless `inPlace`, the work is on a clone, which only `finish` makes the session's model.
@@ -190,6 +206,8 @@ EMSCRIPTEN_BINDINGS(core) {
       .function("openPath", &Session::openPath)
       .function("openSource", &Session::openSource)
       .function("summary", &Session::summary)
+      .function("inspect", &Session::inspect)
+      .function("diff", &Session::diff)
       .function("start", &Session::start)
       .function("step", &Session::step)
       .function("progress", &Session::progress)

@@ -53,6 +53,13 @@ Adjacency::Adjacency(const Graph& graph) : nodes(graph.nodes()), predecessors(no
   }
 }
 
+Nodes Adjacency::nodesAt(const Places& places) const {
+  Nodes found;
+  found.reserve(places.size());
+  for (const uint32_t place : places) found.push_back(nodes[place]);
+  return found;
+}
+
 Nodes topologicalOrder(const Graph& graph, OrderKind kind) {
   if (kind == OrderKind::File) return runOrder(&graph).nodes;
   const Adjacency adjacency(graph);

@@ -14,6 +14,8 @@ using Places = std::vector<uint32_t>;
 struct Adjacency {
   explicit Adjacency(const Graph& graph);
 
+  Nodes nodesAt(const Places& places) const;
+
   /// In the graph's present order.
   Nodes nodes;
   /// For each node, the places of its direct neighbours: ascending, and each once.

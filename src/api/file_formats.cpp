@@ -4,6 +4,7 @@
 #include <array>
 #include <vector>
 
+#include "api/dot_file.h"
 #include "api/foreign_file.h"
 #include "api/outline_file.h"
 #include "api/tflite_file.h"
@@ -55,6 +56,7 @@ constexpr std::array kFileFormats{
                .dialect = "onnx"},
     outlineFormat<looksLikeJson, readJson, writeJson>("json", ".json"),
     outlineFormat<looksLikeText, readText, writeText>("text", ".txt"),
+    FileFormat{.name = "dot", .ending = ".dot", .plan = planDot},
 };
 
 std::string listEndings(bool readableOnly) {

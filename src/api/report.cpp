@@ -3,6 +3,7 @@
 #include <cmath>
 
 #include "api/json.h"
+#include "api/summary_json.h"
 
 namespace netlathe {
 namespace {
@@ -17,16 +18,6 @@ Json countsJson(const std::map<Key, uint64_t>& counts) {
 }
 
 double toMicrosecond(double seconds) { return std::round(seconds * 1e6) / 1e6; }
-
-Json summaryJson(const Summary& summary) {
-  Json json;
-  json["nodes"] = summary.nodes;
-  json["initializers"] = summary.initializers;
-  json["weightBytes"] = summary.weightBytes;
-  if (summary.fileBytes) json["fileBytes"] = *summary.fileBytes;
-  json["operators"] = countsJson(summary.operators);
-  return json;
-}
 
 Json nodeLabelJson(const NodeLabel& label) {
   Json json;
@@ -48,6 +39,17 @@ Json provenanceJson(const std::vector<Origin>& origins) {
 }
 
 }  // namespace
+
+Json summaryJson(const Summary& summary) {
+  Json json;
+  json["nodes"] = summary.nodes;
+  json["initializers"] = summary.initializers;
+  json["parameters"] = summary.parameters;
+  json["weightBytes"] = summary.weightBytes;
+  if (summary.fileBytes) json["fileBytes"] = *summary.fileBytes;
+  json["operators"] = countsJson(summary.operators);
+  return json;
+}
 
 std::string toJson(const Summary& summary) { return dumpJson(summaryJson(summary), 2); }
 

@@ -21,6 +21,10 @@ std::string operatorLabel(const Operator& op) {
 
 Summary summarize(const Model& model) {
   Summary summary;
+  const auto addWeight = [&](const Tensor& tensor) {
+    summary.parameters += static_cast<uint64_t>(tensor.count());
+    summary.weightBytes += tensor.byteSize();
+  };
   std::unordered_map<const Operator*, uint64_t> counts;
   for (const Graph* graph : allGraphs(model)) {
     for (const Node* node : graph->nodes()) {
@@ -28,12 +32,12 @@ Summary summarize(const Model& model) {
       ++counts[&node->op()];
       for (const Attribute& attribute : node->attributes) {
         const auto* tensor = attribute.as<TensorRef>();
-        if (tensor && *tensor) summary.weightBytes += (*tensor)->byteSize();
+        if (tensor && *tensor) addWeight(**tensor);
       }
     }
     for (const Value* initializer : graph->initializers()) {
       ++summary.initializers;
-      summary.weightBytes += initializer->tensor->byteSize();
+      addWeight(*initializer->tensor);
     }
   }
   for (const auto& [op, count] : counts) summary.operators[operatorLabel(*op)] += count;

@@ -17,7 +17,8 @@ struct Summary {
   std::map<std::string, uint64_t> operators;
   uint64_t nodes = 0;
   uint64_t initializers = 0;
-  /// Of initializers and of the tensors in attributes.
+  /// The elements and the bytes of initializers and of the tensors in attributes.
+  uint64_t parameters = 0;
   uint64_t weightBytes = 0;
   /// Of the model's file and its data files. Nothing while it is not saved.
   std::optional<uint64_t> fileBytes;

@@ -58,6 +58,8 @@ inline constexpr Flag kJsonFlag{"json", "", "Print JSON"};
 // Each is defined in a file of its name, and listed in command_line.cpp.
 extern const Command kOptimizeCommand;
 extern const Command kConvertCommand;
+extern const Command kInspectCommand;
+extern const Command kDiffCommand;
 extern const Command kPlanCommand;
 extern const Command kPassesCommand;
 extern const Command kCompletionCommand;

@@ -13,10 +13,10 @@ void runConvert(const Arguments& arguments, Host& host) {
   const std::string& input = arguments.operands[0];
   const std::string& output = arguments.operands[1];
   ProgressLine progress(host);
-  outputFormat(output);
+  const bool isDrawing = outputFormat(output) == "dot";
   const ModelFile file = loadModel(host.files(), input);
   requireFolderOf(output, host);
-  namingFile(input, [&] { verify(*file.model); });
+  if (!isDrawing) namingFile(input, [&] { verify(*file.model); });
   placeWeights(file, arguments, host);
   saveWithProgress(file, output, host, progress);
 }

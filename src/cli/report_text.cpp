@@ -15,21 +15,6 @@ void addComparison(Table& table, std::string label, uint64_t before, uint64_t af
   table.addRow({std::move(label), format(before), format(after), change});
 }
 
-std::string comparisonTable(const Summary& before, const Summary& after) {
-  const auto operators = compareOperators(before, after);
-  Table table("lrrr");
-  table.addRow({"", "Before", "After", "Change"});
-  table.addRule();
-  for (const auto& [name, counts] : operators) addComparison(table, std::string(name), counts.first, counts.second);
-  if (!operators.empty()) table.addRule();
-  addComparison(table, "Nodes", before.nodes, after.nodes);
-  addComparison(table, "Initializers", before.initializers, after.initializers);
-  addComparison(table, "Weights", before.weightBytes, after.weightBytes, formatBytes);
-  if (before.fileBytes && after.fileBytes)
-    addComparison(table, "File", *before.fileBytes, *after.fileBytes, formatBytes);
-  return table.toString();
-}
-
 std::string checksText(const CheckRecord& checks) {
   std::string text = cat("Rewrites checked: ", formatCount(checks.checked), '\n');
   for (const auto& [reason, count] : checks.uncheckedByReason) {
@@ -39,6 +24,22 @@ std::string checksText(const CheckRecord& checks) {
 }
 
 }  // namespace
+
+std::string comparisonTable(const Summary& before, const Summary& after) {
+  const auto operators = compareOperators(before, after);
+  Table table("lrrr");
+  table.addRow({"", "Before", "After", "Change"});
+  table.addRule();
+  for (const auto& [name, counts] : operators) addComparison(table, std::string(name), counts.first, counts.second);
+  if (!operators.empty()) table.addRule();
+  addComparison(table, "Nodes", before.nodes, after.nodes);
+  addComparison(table, "Initializers", before.initializers, after.initializers);
+  addComparison(table, "Parameters", before.parameters, after.parameters);
+  addComparison(table, "Weights", before.weightBytes, after.weightBytes, formatBytes);
+  if (before.fileBytes && after.fileBytes)
+    addComparison(table, "File", *before.fileBytes, *after.fileBytes, formatBytes);
+  return table.toString();
+}
 
 std::string reportText(const Report& report) {
   std::string notes = report.checks ? checksText(*report.checks) : "";

@@ -6,7 +6,10 @@
 
 namespace netlathe {
 
-/// The table of operators, nodes and bytes before and after, then the checks and hints.
+/// Operators, nodes and bytes, before and after.
+std::string comparisonTable(const Summary& before, const Summary& after);
+
+/// That table, then the checks and hints.
 std::string reportText(const Report& report);
 
 }  // namespace netlathe

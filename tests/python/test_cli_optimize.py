@@ -59,6 +59,7 @@ def test_report(netlathe, source, result, tmp_path):
     assert report["after"] == {
         "nodes": 3,
         "initializers": 1,
+        "parameters": WIDTH * WIDTH,
         "weightBytes": 4 * WIDTH * WIDTH,
         "fileBytes": result.stat().st_size,
         "operators": {"MatMul": 1, "Mul": 1, "Relu": 1},

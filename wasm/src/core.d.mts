@@ -25,6 +25,8 @@ export interface Session {
   openPath(path: string, files: FileSystem): Outcome<FileFacts>;
   openSource(source: Source, folder: { find(path: string): Source | undefined }): Outcome<FileFacts>;
   summary(): Outcome<string>;
+  inspect(options: string): Outcome<string>;
+  diff(later: Session): Outcome<string>;
   start(options: string, inPlace: boolean): Outcome<true>;
   step(): Outcome<boolean>;
   progress(): number;

@@ -1,8 +1,12 @@
+import { unwrap } from "./host.js";
+import { readInput } from "./input.js";
+import type { Difference, InspectOptions, Inspection } from "./inspect-types.js";
 import { OpenModel } from "./model.js";
 import { newCore } from "./platform.js";
 import type { Catalogue, Control, Input, Model, Options, Result, SaveOptions } from "./types.js";
 
 export { NetlatheError, UsageError } from "./errors.js";
+export type * from "./inspect-types.js";
 export type * from "./plan-types.js";
 export type * from "./types.js";
 
@@ -21,6 +25,21 @@ export async function optimize(input: Input, options: Options & SaveOptions & Co
 /** Reads a model to look at, optimize and save. Weights stay in the input, which must not change meanwhile. */
 export function open(input: Input, control: Control = {}): Promise<Model> {
   return OpenModel.read(input, control);
+}
+
+/** Explains what a model holds, what it costs and how it is linked. The model may be broken. */
+export async function inspect(input: Input, options: InspectOptions = {}): Promise<Inspection> {
+  return (await open(input)).inspect(options);
+}
+
+/** Lists the inputs, outputs, nodes and weights in which two models differ. */
+export async function diff(before: Input, after: Input): Promise<Difference> {
+  const { Session } = await newCore();
+  const [first, second] = [new Session(), new Session()];
+  const sizes = [(await readInput(first, before, undefined)).size, (await readInput(second, after, undefined)).size];
+  const difference = JSON.parse(unwrap(first.diff(second))) as Difference;
+  [difference.before.fileBytes, difference.after.fileBytes] = sizes;
+  return difference;
 }
 
 /** Every option, pipeline, pass and rule, with its description. */

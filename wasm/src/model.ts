@@ -2,13 +2,14 @@ import type { Core, PlannedFile, Session } from "./core.mjs";
 import { UsageError } from "./errors.js";
 import { unwrap } from "./host.js";
 import { type InputFacts, readInput } from "./input.js";
+import type { InspectOptions, Inspection } from "./inspect-types.js";
 import { outputFile } from "./output.js";
 import { newCore, pacer, platform } from "./platform.js";
 import type { MemoryPlan, PlanOptions } from "./plan-types.js";
 import type { Control, Input, Model, Options, OutputFile, Report, SaveOptions, Summary } from "./types.js";
 
 /** JSON has no bigint, infinity or NaN, so these cross as text. The sign keeps "+NaN" from being a size's name. */
-function encodeOptions(options: Options | PlanOptions): string {
+function encodeOptions(options: Options | InspectOptions | PlanOptions): string {
   return JSON.stringify(options, (_, value: unknown) => {
     if (typeof value === "bigint") return String(value);
     if (typeof value !== "number" || Number.isFinite(value)) return value;
@@ -46,6 +47,10 @@ export class OpenModel implements Model {
 
   summary(): Summary {
     return this.#withFileBytes(JSON.parse(unwrap(this.#session.summary())) as Summary);
+  }
+
+  inspect(options: InspectOptions = {}): Inspection {
+    return this.#withFileBytes(JSON.parse(unwrap(this.#session.inspect(encodeOptions(options)))) as Inspection);
   }
 
   optimize(options: Options & Control = {}): Promise<Report> {
@@ -110,7 +115,7 @@ export class OpenModel implements Model {
     return unwrap(outcome);
   }
 
-  #withFileBytes(summary: Summary): Summary {
+  #withFileBytes<T extends { fileBytes?: number }>(summary: T): T {
     return this.#fileBytes === undefined ? summary : { ...summary, fileBytes: this.#fileBytes };
   }
 

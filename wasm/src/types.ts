@@ -1,3 +1,4 @@
+import type { InspectOptions, Inspection } from "./inspect-types.js";
 import type { MemoryPlan, PlanOptions, Schedule } from "./plan-types.js";
 
 /** Bytes, a Blob or File, a model's File together with its data files, or (under Node) a path. */
@@ -81,6 +82,8 @@ export interface Model {
   /** That of the input, such as "onnx". */
   readonly format: string;
   summary(): Summary;
+  /** Explains the model as it is now, even if it is broken, and leaves it as it is. */
+  inspect(options?: InspectOptions): Inspection;
   /** Changes this model. If it fails or is aborted, the model stays as it was. */
   optimize(options?: Options & Control): Promise<Report>;
   /** Places the tensors in one arena. The model stays as it is. */
@@ -93,6 +96,7 @@ export interface Model {
 export interface Summary {
   nodes: number;
   initializers: number;
+  parameters: number;
   weightBytes: number;
   /** Of the model's file and its data files. Absent while the model is changed but not saved. */
   fileBytes?: number;

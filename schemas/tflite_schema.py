@@ -32,7 +32,7 @@ OPERATORS_BY_OPTIONS = {
 }
 
 # Fields that no file has. netlathe notes in them what it needs to write a file as it was.
-NOTES = {
+NOTES: dict[str, list[tuple[str, str | None]]] = {
     "Model": [("layout", "Uint64"), ("buffer_count", "Uint32"), ("trailer", None), ("trailer_offset", "Uint64")],
     "Tensor": [("index", "Uint32"), ("unnamed", "Bool")],
     "Buffer": [("index", "Uint32")],

@@ -74,6 +74,7 @@ PassCatalogue makeCatalogue() {
   // Passes that are in no pipeline.
   const std::vector<const Pass*> onRequest{
       &kOutlinePass,
+      &kTfliteArenaPass,
       &kDecomposePass,
       &kExplicitBroadcastsPass,
   };

@@ -59,5 +59,6 @@ extern const Pass kTfliteMovementPass;
 extern const Pass kTfliteFusionsPass;
 extern const Pass kTfliteTransposeMotionPass;
 extern const Pass kTfliteBuffersPass;
+extern const Pass kTfliteArenaPass;
 
 }  // namespace netlathe

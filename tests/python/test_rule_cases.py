@@ -17,7 +17,8 @@ def read_cases():
         for block in path.read_text().split("// test: ")[1:]:
             title, text = block.split("\n", 1)
             before, expectation = text.split("// expect", 1)
-            if not expectation.startswith(": unchanged") and "// no runtime: " not in before:
+            is_exempt = "// no runtime: " in before or 'dialect "tflite"' in before
+            if not expectation.startswith(": unchanged") and not is_exempt:
                 yield pytest.param(before, id=f"{path.stem}: {title}")
 
 

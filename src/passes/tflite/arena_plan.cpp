@@ -1,17 +1,26 @@
 #include "passes/tflite/arena_plan.h"
 
 #include <algorithm>
+#include <array>
 #include <optional>
 #include <string>
 #include <unordered_map>
+#include <utility>
 
 #include "analysis/liveness.h"
+#include "analysis/stated_types.h"
 #include "base/error.h"
+#include "ir/traversal.h"
 #include "memory/memory_plan.h"
+#include "memory/reorder.h"
 #include "ops/tflite/dialect.h"
 #include "ops/tflite/layout.h"
+#include "passes/passes.h"
+#include "rewrite/effects.h"
+#include "rewrite/rewriter.h"
 
-namespace netlathe::tflite {
+namespace netlathe {
+namespace tflite {
 namespace {
 
 constexpr int64_t kPlanVersion = 1;
@@ -29,6 +38,9 @@ std::optional<uint64_t> bytesInArena(const Value& value) {
 
 /// The offset of each tensor that the plan places. A RESHAPE's kernel copies nothing if its result is its operand.
 std::unordered_map<const Value*, uint64_t> placeTensors(const Model& model) {
+  // Only the runtime knows how much scratch space a custom kernel takes, and its planner fits tensors around that.
+  const auto isCustom = [](const Node* node) { return !node->op().isStandard; };
+  if (std::ranges::any_of(model.mainGraph()->nodes(), isCustom)) return {};
   Blocks blocks;
   std::unordered_map<const Value*, uint64_t> places;
   for (const auto& [value, first, last] : livenessOf(model).lifetimes) {
@@ -46,6 +58,38 @@ std::unordered_map<const Value*, uint64_t> placeTensors(const Model& model) {
   if (placement.arenaBytes > INT32_MAX) fail("the arena takes more than the 2 GiB that a plan can address");
   for (auto& [value, place] : places) place = placement.offsets[static_cast<size_t>(place)];
   return places;
+}
+
+/// TFLite Micro reads no buffer that lies after the FlatBuffer.
+void storeWeightsInside(Model& model) {
+  for (const Graph* graph : allGraphs(model)) {
+    for (Value* value : graph->initializers()) {
+      if (value->tensor->encoding != Encoding::External) continue;
+      Tensor inside = *value->tensor;
+      inside.encoding = Encoding::Raw;
+      value->tensor = std::make_shared<const Tensor>(std::move(inside));
+    }
+  }
+}
+
+constexpr std::array kArenaRules{
+    Rule{.name = "tflite-arena-plan",
+         .exactness = Exactness::Exact,
+         .identity = "Operators run in the order that needs the least memory, and metadata give each tensor its offset",
+         .onRequest = true},
+};
+
+void planArena(Rewriter& rewriter) {
+  const Rule& rule = kArenaRules[0];
+  // The pass runs again after any change. Finishing the model renews a plan that has gone stale since.
+  const std::vector<Rewrite>& done = rewriter.log().rewrites;
+  if (!rewriter.mayApply(rule) || std::ranges::find(done, rule.name, &Rewrite::rule) != done.end()) return;
+  Model& model = rewriter.model();
+  stateInferredTypes(model, false);
+  reorderForMemory(model, isPure, {.sharing = {.inPlace = false}});
+  storeWeightsInside(model);
+  embedArenaPlan(model);
+  rewriter.record(rule, {}, {});
 }
 
 }  // namespace
@@ -68,4 +112,12 @@ void embedArenaPlan(Model& model) {
   markAsCurrent(entry, layout);
 }
 
-}  // namespace netlathe::tflite
+}  // namespace tflite
+
+constinit const Pass kTfliteArenaPass{.name = "tflite-arena",
+                                      .summary = "Plans TFLite Micro's arena ahead of time",
+                                      .rules = tflite::kArenaRules,
+                                      .run = tflite::planArena,
+                                      .dialect = "tflite"};
+
+}  // namespace netlathe

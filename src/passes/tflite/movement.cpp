@@ -47,6 +47,10 @@ bool mergeReshaping(const Node& node, Patch& patch) {
   return node.output()->shape() && patch.replace(node.output(), reshape(patch, source, *node.output()->shape()));
 }
 
+bool spellAsReshape(const Node& node, Patch& patch) {
+  return node.output()->shape() && patch.replace(node.output(), reshape(patch, node.input(0), *node.output()->shape()));
+}
+
 bool mergeTranspositions(const Node& node, Patch& patch) { return composeTranspositions(node, patch, transpose); }
 
 bool reshapeForTransposition(const Node& node, Patch& patch) {
@@ -66,6 +70,12 @@ constexpr std::array kMovementRules{
          mergeTranspositions},
     Rule{"tflite-transpose-unit-axes", Exactness::Exact, "A TRANSPOSE that moves only axes of size 1 is a RESHAPE",
          "TRANSPOSE", reshapeForTransposition},
+    Rule{.name = "tflite-as-reshape",
+         .exactness = Exactness::Exact,
+         .identity = "SQUEEZE and EXPAND_DIMS are a RESHAPE, which more delegates take",
+         .operators = "SQUEEZE EXPAND_DIMS",
+         .apply = spellAsReshape,
+         .onRequest = true},
 };
 
 }  // namespace

@@ -68,7 +68,8 @@ class Session {
   }
 
   /// Unless `inPlace`, the work is on a clone, which only `finish` makes the session's model.
-  val start(const std::string& options, bool inPlace) {
+  /// `files` is there only if the options name a file.
+  val start(const std::string& options, bool inPlace, const val& files) {
     return guarded([&] {
       cancel();
       Options parsed = parseOptions(options);
@@ -77,7 +78,11 @@ class Session {
         draft_ = cloneModel(*file_.model);
         forgetKeptNodes(*draft_);
       }
-      optimization_.emplace(draft_ ? *draft_ : *file_.model, name(), std::move(parsed));
+      const auto open = [&files](const std::string& path) {
+        HostFileSystem system(files);
+        return openFile(system, path);
+      };
+      optimization_.emplace(draft_ ? *draft_ : *file_.model, name(), std::move(parsed), open);
       return true;
     });
   }

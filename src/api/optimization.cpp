@@ -3,6 +3,7 @@
 #include <algorithm>
 
 #include "api/failure.h"
+#include "api/sample_inputs.h"
 #include "api/schedule.h"
 #include "base/error.h"
 #include "base/stopwatch.h"
@@ -105,19 +106,19 @@ void appendLog(RewriteLog& log, const RewriteLog& later) {
 
 }  // namespace
 
-Optimization::Optimization(Model& model, std::string name, Options options)
+Optimization::Optimization(Model& model, std::string name, Options options, const SourceOpener& open)
     : model_(&model), name_(std::move(name)), options_(std::move(options)) {
   timed([&] {
     verify(model);
     before_ = summarize(model);
     if (options_.provenance) originals_ = labelAllNodes(model);
     changeInterface(model, options_);
-    planPhases();
+    planPhases(open);
     while (!passes_ && !phases_.empty()) advance();
   });
 }
 
-void Optimization::planPhases() {
+void Optimization::planPhases(const SourceOpener& open) {
   if (options_.opset) {
     checkTargetOpset(*model_, *options_.opset);
     const auto opset = static_cast<int64_t>(*options_.opset);
@@ -127,6 +128,12 @@ void Optimization::planPhases() {
     phases_.push_back(convertingOpset(opset, !isDown));
   }
   phases_.push_back(optimizing());
+  if (!options_.opset && options_.passes.empty() && !options_.exact && !options_.stopAfter) {
+    phases_.emplace_back([this] { opsetSaving_ = findOpsetSaving(*model_, options_.skip); });
+  }
+  if (options_.fp16 || options_.fp16Io || options_.fp16Weights || !options_.inputsFrom.empty()) {
+    phases_.push_back(halving(open));
+  }
   if (const Schedule schedule = parseSchedule(options_.schedule); schedule != Schedule::File) {
     phases_.emplace_back([this, schedule] { guessedSizes_ = !applySchedule(*model_, schedule); });
   }
@@ -147,6 +154,20 @@ Optimization::Phase Optimization::convertingOpset(int64_t opset, bool mayRetry) 
     const auto refusal = convertOpset(*model_, opset, log_);
     if (refusal && !mayRetry) fail(*refusal);
     if (refusal) phases_.insert(phases_.begin(), {optimizing(), convertingOpset(opset, false)});
+  };
+}
+
+Optimization::Phase Optimization::halving(const SourceOpener& open) {
+  HalfPrecisionSettings settings{.computes = options_.fp16 || options_.fp16Io,
+                                 .changesInterface = options_.fp16Io,
+                                 .storesAllWeights = options_.fp16Weights};
+  if (!settings.computes && !options_.inputsFrom.empty()) failUsage("--inputs-from has no effect without --fp16");
+  if (!open && !options_.inputsFrom.empty()) failUsage("sample inputs cannot be read here");
+  std::vector<SourceRef> files;
+  for (const std::string& path : options_.inputsFrom) files.push_back(open(path));
+  return [this, settings, files]() mutable {
+    for (const SourceRef& file : files) settings.samples.push_back(readSampleInputs(*model_, *file));
+    halfPrecision_ = convertToHalfPrecision(*model_, settings);
   };
 }
 
@@ -177,7 +198,13 @@ Report Optimization::report() const {
   for (const Rewrite& rewrite : log_.rewrites) ++report.rules[rewrite.rule];
   if (options_.checkRewrites) report.checks = log_.checks;
   if (options_.provenance) report.provenance = traceOrigins(*model_, log_, originals_);
+  report.halfPrecision = halfPrecision_;
   report.hints = findHints(*model_, options_, log_);
+  if (opsetSaving_) {
+    report.hints.push_back(cat("--opset ", opsetSaving_->opset, " would save about ", opsetSaving_->nodes,
+                               opsetSaving_->nodes == 1 ? " more node, with " : " more nodes, with ",
+                               join(opsetSaving_->operators), '.'));
+  }
   if (guessedSizes_) report.hints.emplace_back("Some sizes are open, so the order for memory takes each to be 64.");
   return report;
 }

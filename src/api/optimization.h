@@ -3,12 +3,14 @@
 #include <deque>
 #include <functional>
 #include <memory>
+#include <optional>
 #include <string>
 #include <string_view>
 #include <vector>
 
 #include "api/options.h"
 #include "api/report.h"
+#include "passes/opset/saving.h"
 #include "rewrite/pass_manager.h"
 
 namespace netlathe {
@@ -17,7 +19,8 @@ namespace netlathe {
 class Optimization {
  public:
   /// Verifies the model and makes the changes to its interface that `options` asks for. Messages call it `name`.
-  Optimization(Model& model, std::string name, Options options);
+  /// `open` opens the files that the options name.
+  Optimization(Model& model, std::string name, Options options, const SourceOpener& open = {});
 
   /// Its phases point to it.
   Optimization(const Optimization&) = delete;
@@ -37,11 +40,12 @@ class Optimization {
   /// Changes the model at once, or starts a run of passes. It may put further phases in front of those that wait.
   using Phase = std::function<void()>;
 
-  void planPhases();
+  void planPhases(const SourceOpener& open);
   /// Its passes are those that the user asked for, without `skipped`.
   Phase optimizing(const Strings& skipped = {});
   /// If a node cannot be expressed and `mayRetry` is set, it optimizes and tries once more.
   Phase convertingOpset(int64_t opset, bool mayRetry);
+  Phase halving(const SourceOpener& open);
   void advance();
   /// Adds the time of `work` to the report's, and the model's name to its errors.
   void timed(const std::function<void()>& work);
@@ -61,6 +65,8 @@ class Optimization {
   std::function<void(std::string_view pass)> afterPass_;
   /// Of the phases that are done.
   RewriteLog log_;
+  std::optional<HalfPrecisionRecord> halfPrecision_;
+  std::optional<OpsetSaving> opsetSaving_;
 };
 
 }  // namespace netlathe

@@ -27,6 +27,10 @@ struct Options : RewriteSettings {
   bool distrustDimNames = false;
   bool provenance = false;
   std::optional<uint64_t> opset;
+  bool fp16 = false;
+  bool fp16Io = false;
+  bool fp16Weights = false;
+  Strings inputsFrom;
 };
 
 /// One option of the command line, the package and the page.

@@ -71,6 +71,13 @@ std::string toJson(const Report& report) {
     json["checks"]["unchecked"] = countsJson(report.checks->uncheckedByReason);
   }
   if (report.provenance) json["provenance"] = provenanceJson(*report.provenance);
+  if (const auto& record = report.halfPrecision) {
+    Json& half = json["halfPrecision"];
+    half["nodes"] = record->nodes;
+    half["constants"] = record->constants;
+    half["casts"] = record->casts;
+    half["kept"] = countsJson(record->keptByReason);
+  }
   json["hints"] = report.hints;
   return dumpJson(json, 2);
 }

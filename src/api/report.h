@@ -8,6 +8,7 @@
 #include <vector>
 
 #include "api/summary.h"
+#include "passes/half/half_precision.h"
 #include "rewrite/log.h"
 
 namespace netlathe {
@@ -37,6 +38,7 @@ struct Report {
   std::map<std::string_view, uint64_t> rules;
   std::optional<CheckRecord> checks;
   std::optional<std::vector<Origin>> provenance;
+  std::optional<HalfPrecisionRecord> halfPrecision;
   /// Sentences about options that would help.
   Strings hints;
 };

@@ -65,7 +65,8 @@ Report optimizeFile(const Arguments& arguments, Host& host) {
   requireFolderOf(output, host);
   if (const auto path = arguments.value(kReportFlag)) checkReportPath(*path, arguments, host);
 
-  Optimization optimization(*file.model, input, withoutUnusedOutputs(arguments, *file.model));
+  const auto open = [&host](const std::string& path) { return openFile(host.files(), path); };
+  Optimization optimization(*file.model, input, withoutUnusedOutputs(arguments, *file.model), open);
   if (const auto folder = arguments.value(kDumpFlag)) dumpEachPass(optimization, *file.model, *folder, host);
   while (optimization.step()) progress.update("Optimizing", optimization.progress());
 

@@ -23,6 +23,16 @@ std::string checksText(const CheckRecord& checks) {
   return text;
 }
 
+std::string halfPrecisionText(const HalfPrecisionRecord& record) {
+  std::string text =
+      cat("Nodes in float16: ", formatCount(record.nodes), "\nConstants in float16: ", formatCount(record.constants),
+          "\nCasts added: ", formatCount(record.casts), '\n');
+  for (const auto& [reason, count] : record.keptByReason) {
+    text += cat("Kept in float32: ", formatCount(count), " (", reason, ")\n");
+  }
+  return text;
+}
+
 }  // namespace
 
 std::string comparisonTable(const Summary& before, const Summary& after) {
@@ -43,6 +53,7 @@ std::string comparisonTable(const Summary& before, const Summary& after) {
 
 std::string reportText(const Report& report) {
   std::string notes = report.checks ? checksText(*report.checks) : "";
+  if (report.halfPrecision) notes += halfPrecisionText(*report.halfPrecision);
   for (const std::string& hint : report.hints) notes += cat(hint, '\n');
   return cat(comparisonTable(report.before, report.after), notes.empty() ? "" : "\n", notes);
 }

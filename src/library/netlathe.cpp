@@ -8,7 +8,8 @@ namespace netlathe {
 std::string optimize(const std::string& input, const std::string& output, const std::string& options) {
   outputFormat(output);
   const ModelFile file = loadModel(nativeFileSystem(), input);
-  Optimization optimization(*file.model, input, parseOptions(options));
+  const auto open = [](const std::string& path) { return openFile(nativeFileSystem(), path); };
+  Optimization optimization(*file.model, input, parseOptions(options), open);
   while (optimization.step()) {
   }
   Report report = optimization.report();

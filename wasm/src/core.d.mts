@@ -27,7 +27,7 @@ export interface Session {
   summary(): Outcome<string>;
   inspect(options: string): Outcome<string>;
   diff(later: Session): Outcome<string>;
-  start(options: string, inPlace: boolean): Outcome<true>;
+  start(options: string, inPlace: boolean, files: FileSystem | undefined): Outcome<true>;
   step(): Outcome<boolean>;
   progress(): number;
   finish(): Outcome<string>;

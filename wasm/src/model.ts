@@ -76,7 +76,7 @@ export class OpenModel implements Model {
     const session = this.#session;
     const pace = pacer(signal, () => onProgress?.({ stage: "optimize", fraction: session.progress() }));
     try {
-      unwrap(session.start(encodeOptions(options), inPlace));
+      unwrap(session.start(encodeOptions(options), inPlace, options.inputsFrom?.length ? platform.files() : undefined));
       do await pace();
       while (unwrap(session.step()));
       onProgress?.({ stage: "optimize", fraction: 1 });

@@ -32,6 +32,14 @@ export interface Options {
   foldDequantize?: boolean;
   /** Moves the model up or down to this ONNX opset, from 11 on. */
   opset?: number;
+  /** Computes in float16 where that is safe. */
+  fp16?: boolean;
+  /** Does that, and makes the float32 inputs and outputs float16. */
+  fp16Io?: boolean;
+  /** Stores weights in float16, also where they are used in float32. */
+  fp16Weights?: boolean;
+  /** Paths of sample inputs, as .npz or .npy, under Node only: what they show to need float32 keeps it. */
+  inputsFrom?: readonly string[];
   /** The order in which the nodes are written. */
   schedule?: Schedule;
   /** Evaluates both sides of each rewrite and compares them. */
@@ -121,6 +129,8 @@ export interface Report {
   checks?: { checked: number; unchecked: Record<string, number> };
   /** With `provenance`: each node that a rewrite made, and the original nodes that it stands for. */
   provenance?: (NodeLabel & { rule: string; from: NodeLabel[] })[];
+  /** With an `fp16` option: what is now in float16, and the nodes that stay in float32, by reason. */
+  halfPrecision?: { nodes: number; constants: number; casts: number; kept: Record<string, number> };
   hints: string[];
 }
 

@@ -8,7 +8,7 @@
 #include "ops/onnx/dialect.h"
 #include "passes/onnx/build.h"
 #include "passes/opset/convert.h"
-#include "passes/optimizer.h"
+#include "passes/passes.h"
 
 namespace netlathe {
 namespace onnx {
@@ -88,13 +88,9 @@ constexpr std::array kOlderFormRules{
     Rule{"older-celu", Exactness::Rounding, "Celu(x) = a * Elu(x / a)", "Celu", scaleElu},
 };
 
-std::span<const Rule> decompositions() {
-  const auto& passes = passCatalogue().passes;
-  const auto found = std::ranges::find(passes, "decompose", &Pass::name);
-  return found == passes.end() ? std::span<const Rule>() : (*found)->rules;
-}
-
 bool isMissingIn(const Node& node, int64_t opset) {
+  // ONNX Runtime runs Swish only in the opset that brought it.
+  if (node.is("Swish")) return node.version() != opset;
   if (!node.op().isStandard || node.isOpaque() || !node.op().signature || node.version() <= opset) return false;
   const Signature* older = findSignature(kStandardDomain, node.op().type, opset);
   return !older || (fitsSignature(node, *older) && !typesFitSignature(node, *older));
@@ -119,7 +115,7 @@ void spellOutMissingOperators(Rewriter& rewriter, int64_t opset) {
   for (uint32_t number = 0; number < model.nodeLimit(); ++number) {
     const Node& node = *model.node(NodeId{number});
     if (!node.isAlive() || !isMissingIn(node, opset) || trySpellingOut(rewriter, node, kOlderFormRules)) continue;
-    trySpellingOut(rewriter, node, decompositions());
+    trySpellingOut(rewriter, node, kDecomposePass.rules);
   }
 }
 
@@ -127,7 +123,7 @@ void spellOutMissingOperators(Rewriter& rewriter, int64_t opset) {
 
 Strings fusionsBeyond(int64_t opset) {
   Strings names;
-  for (const Rule& rule : onnx::decompositions()) {
+  for (const Rule& rule : kDecomposePass.rules) {
     if (onnx::findSignature(onnx::kStandardDomain, rule.operators, opset)) continue;
     for (const std::string_view name : splitWords(rule.undoes)) names.emplace_back(name);
   }

@@ -22,6 +22,11 @@ void moveFloatToOperand(NodeForm& form, std::string_view name, size_t index) {
   form.drop(name);
 }
 
+/// Outside training, it is all true from version 12 on, and left open before.
+void forbidDropoutMask(const NodeForm& form) {
+  if (const Value* mask = form.original.output(1); mask && mask->isUsed()) refuseNode("its mask changes in version 12");
+}
+
 }  // namespace
 
 Ints constantInts(const NodeForm& form, size_t index, std::string_view what) {
@@ -74,12 +79,14 @@ void raiseClip(NodeForm& form) {
 }
 
 void raiseDropoutRatio(NodeForm& form) {
+  forbidDropoutMask(form);
   if (!form.original.attribute("ratio")) return;
   form.setInput(1, form.patch.scalar(ElementType::Float32, form.get<float>("ratio", 0)));
   form.drop("ratio");
 }
 
 void lowerDropoutRatio(NodeForm& form) {
+  forbidDropoutMask(form);
   if (form.input(2) && constantInts(form, 2, "training_mode") != Ints{0}) refuseNode("it is in training mode");
   if (const auto ratio = form.input(1) ? form.input(1)->scalar() : std::nullopt) {
     form.set("ratio", static_cast<float>(*ratio));

@@ -158,6 +158,12 @@ void lowerHammingWindow(NodeForm& form) {
   }
 }
 
+/// The standard allows the step, but the model would no longer load.
+template <int Version>
+void refuseWithoutKernel(NodeForm& /*form*/) {
+  refuseNode("ONNX Runtime 1.32 runs this operator only up to opset ", Version - 1);
+}
+
 constexpr std::string_view kReductionsOf18 =
     "ReduceL1 ReduceL2 ReduceLogSum ReduceLogSumExp ReduceMax ReduceMean ReduceMin ReduceProd ReduceSumSquare";
 
@@ -175,16 +181,18 @@ constexpr auto kVersionSteps = std::to_array<VersionStep>({
     {"Cast CastLike", 24, "round_mode=*", requireSameSaturation, requireSameSaturation},
     {"CausalConvWithState", 29, "dilation=1"},
     {"Clip", 11, "", raiseClip},
-    {"Constant DepthToSpace Gemm TopK", 11, ""},
+    {"Constant DepthToSpace Gemm Loop TopK", 11, ""},
     {"Constant", 12, ""},
     {"DFT", 20, "", raiseFourierAxis, lowerFourierAxis},
     {"DequantizeLinear QuantizeLinear", 13, "axis=*", nullptr, requireOneScale},
     {"DequantizeLinear QuantizeLinear", 21, "block_size=0 output_dtype=*"},
     {"DequantizeLinear", 23, "output_dtype=*"},
+    {"DequantizeLinear QuantizeLinear", 28, "", refuseWithoutKernel<28>},
     {"Dropout", 12, "seed=*", raiseDropoutRatio, lowerDropoutRatio},
     {"GRU LSTM RNN", 14, "layout=0"},
     {"GatherND", 12, "batch_dims=0"},
     {"Gemm", 29, "", nullptr, requireMatrix},
+    {"GlobalLpPool MaxRoiPool Multinomial RoiAlign", 22, "", refuseWithoutKernel<22>},
     {"GridSample", 20, "", raiseGridSample, lowerGridSample},
     {"GroupNormalization", 21, "", raiseGroupNorm},
     {"HammingWindow", 29, "alpha=* beta=*", raiseHammingWindow, lowerHammingWindow},
@@ -195,11 +203,13 @@ constexpr auto kVersionSteps = std::to_array<VersionStep>({
     {"MaxPool", 8, ""},
     {"MeanVarianceNormalization", 29, "epsilon=1e-09"},
     {"Mod", 28, "", nullptr, requireIntegerRemainder},
+    {"Optional OptionalGetElement OptionalHasElement", 28, "", refuseWithoutKernel<28>},
     {"OptionalGetElement OptionalHasElement", 18, "", nullptr, requireOptional},
     {"Pad", 11, "", raisePad},
     {"Pad", 18, "", nullptr, lowerPadAxes},
     {"Pad", 19, "", nullptr, [](NodeForm& form) { forbidValue(form, "mode", "wrap"); }},
     {"QuantizeLinear", 23, "precision=0"},
+    {"RandomNormal RandomNormalLike RandomUniform RandomUniformLike", 22, "", refuseWithoutKernel<22>},
     {"Range", 27, "stash_type=*"},
     {"ReduceSum", 13, "noop_with_empty_axes=*", raiseAxes, lowerReduction},
     {kReductionsOf18, 18, "noop_with_empty_axes=*", raiseAxes, lowerReduction},

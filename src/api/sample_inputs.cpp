@@ -1,0 +1,45 @@
+#include "api/sample_inputs.h"
+
+#include <algorithm>
+#include <utility>
+
+#include "formats/numpy/numpy.h"
+
+namespace netlathe {
+namespace {
+
+Datum sampleFor(const Value& input, Array array) {
+  const Type given = Type::tensor(array.type(), toDims(array.dims()));
+  const Type declared = input.declaration && input.declaration->type ? typeOf(*input.declaration->type) : Type{};
+  if (contradict(given, declared)) {
+    fail("the input ", quote(input.name), " is ", declared.toString(), ", but its array is ", given.toString());
+  }
+  return Datum::tensor(std::move(array));
+}
+
+std::vector<Datum> matchSampleInputs(std::span<Value* const> inputs, std::vector<NamedArray> arrays) {
+  const auto isRequired = [](const Value* input) { return !input->tensor; };
+  if (arrays.size() == 1 && arrays[0].name.empty()) {
+    if (std::ranges::count_if(inputs, isRequired) != 1) fail("an .npy file serves only a model with one input");
+    arrays[0].name = (*std::ranges::find_if(inputs, isRequired))->name;
+  }
+  std::vector<Datum> sample;
+  for (const Value* input : inputs) {
+    const auto found = std::ranges::find(arrays, input->name, &NamedArray::name);
+    if (found == arrays.end() && isRequired(input)) fail("there is no array for the input ", quote(input->name));
+    sample.push_back(found == arrays.end() ? Datum{} : sampleFor(*input, std::move(found->array)));
+  }
+  return sample;
+}
+
+}  // namespace
+
+std::vector<Datum> readSampleInputs(const Model& model, const Source& file) {
+  try {
+    return matchSampleInputs(model.mainGraph()->inputs(), readNumpy(file));
+  } catch (const Error& error) {
+    fail(printable(file.name()), ": ", error.what());
+  }
+}
+
+}  // namespace netlathe

@@ -1,0 +1,35 @@
+#pragma once
+
+#include <cstdint>
+#include <map>
+#include <string_view>
+#include <vector>
+
+#include "ir/eval_context.h"
+#include "ir/model.h"
+
+namespace netlathe {
+
+struct HalfPrecisionSettings {
+  /// Nodes compute in f16 where that is safe.
+  bool computes = false;
+  /// The main graph's f32 inputs and outputs become f16.
+  bool changesInterface = false;
+  /// Weights of the nodes that compute in f32 are stored in f16 too.
+  bool storesAllWeights = false;
+  /// Each has a value for every input of the main graph, as `evaluateModel` takes them.
+  std::vector<std::vector<Datum>> samples;
+};
+
+struct HalfPrecisionRecord {
+  uint64_t nodes = 0;
+  uint64_t constants = 0;
+  uint64_t casts = 0;
+  /// The nodes that still compute in f32.
+  std::map<std::string_view, uint64_t> keptByReason;
+};
+
+/// Converts a verified ONNX model from f32 to f16, and leaves it fit to be written.
+HalfPrecisionRecord convertToHalfPrecision(Model& model, const HalfPrecisionSettings& settings);
+
+}  // namespace netlathe

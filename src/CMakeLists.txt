@@ -22,6 +22,8 @@ foreach(folder IN LISTS folders)
   set(below ${target})
 endforeach()
 
+target_link_libraries(netlathe_runtime PUBLIC ${CMAKE_DL_LIBS})
+add_subdirectory(targets)
 add_subdirectory(cli)
 if(NOT EMSCRIPTEN)
   add_subdirectory(library)

@@ -5,6 +5,7 @@
 #include "api/failure.h"
 #include "api/sample_inputs.h"
 #include "api/schedule.h"
+#include "api/target.h"
 #include "base/error.h"
 #include "base/stopwatch.h"
 #include "base/text.h"
@@ -13,6 +14,7 @@
 #include "passes/interface.h"
 #include "passes/opset/convert.h"
 #include "passes/optimizer.h"
+#include "targets/tailoring.h"
 
 namespace netlathe {
 namespace {
@@ -107,7 +109,10 @@ void appendLog(RewriteLog& log, const RewriteLog& later) {
 }  // namespace
 
 Optimization::Optimization(Model& model, std::string name, Options options, const SourceOpener& open)
-    : model_(&model), name_(std::move(name)), options_(std::move(options)) {
+    : model_(&model),
+      name_(std::move(name)),
+      options_(std::move(options)),
+      profile_(loadProfile(options_.target, open)) {
   timed([&] {
     verify(model);
     before_ = summarize(model);
@@ -128,7 +133,7 @@ void Optimization::planPhases(const SourceOpener& open) {
     phases_.push_back(convertingOpset(opset, !isDown));
   }
   phases_.push_back(optimizing());
-  if (!options_.opset && options_.passes.empty() && !options_.exact && !options_.stopAfter) {
+  if (!options_.opset && !profile_.operators && options_.passes.empty() && !options_.exact && !options_.stopAfter) {
     phases_.emplace_back([this] { opsetSaving_ = findOpsetSaving(*model_, options_.skip); });
   }
   if (options_.fp16 || options_.fp16Io || options_.fp16Weights || !options_.inputsFrom.empty()) {
@@ -137,15 +142,18 @@ void Optimization::planPhases(const SourceOpener& open) {
   if (const Schedule schedule = parseSchedule(options_.schedule); schedule != Schedule::File) {
     phases_.emplace_back([this, schedule] { guessedSizes_ = !applySchedule(*model_, schedule); });
   }
+  if (!options_.target.empty()) phases_.emplace_back([this] { targetHints_ = targetHints(*model_, profile_); });
 }
 
 Optimization::Phase Optimization::optimizing(const Strings& skipped) {
+  Strings passes = options_.passes;
   Strings skip = options_.skip;
+  tailorRules(profile_, *model_, passes, skip);
   skip.insert(skip.end(), skipped.begin(), skipped.end());
-  return [this, skip] {
+  return [this, passes, skip] {
     RewriteSettings settings = options_;
     if (auto& limit = settings.stopAfter) *limit -= std::min<uint64_t>(*limit, log_.rewrites.size());
-    passes_ = startOptimizing(*model_, options_.passes, skip, settings);
+    passes_ = startOptimizing(*model_, passes, skip, settings);
   };
 }
 
@@ -161,7 +169,8 @@ Optimization::Phase Optimization::halving(const SourceOpener& open) {
   HalfPrecisionSettings settings{.computes = options_.fp16 || options_.fp16Io,
                                  .changesInterface = options_.fp16Io,
                                  .storesAllWeights = options_.fp16Weights};
-  if (!settings.computes && !options_.inputsFrom.empty()) failUsage("--inputs-from has no effect without --fp16");
+  if (!settings.computes && !options_.inputsFrom.empty())
+    failUsage("--inputs-from has no effect without --fp16 or --verify");
   if (!open && !options_.inputsFrom.empty()) failUsage("sample inputs cannot be read here");
   std::vector<SourceRef> files;
   for (const std::string& path : options_.inputsFrom) files.push_back(open(path));
@@ -193,6 +202,10 @@ bool Optimization::step() {
   return left > 0;
 }
 
+void Optimization::finish() {
+  for (bool more = true; more;) more = step();
+}
+
 Report Optimization::report() const {
   Report report{.before = before_, .after = summarize(*model_), .seconds = seconds_, .passes = log_.passes};
   for (const Rewrite& rewrite : log_.rewrites) ++report.rules[rewrite.rule];
@@ -200,6 +213,7 @@ Report Optimization::report() const {
   if (options_.provenance) report.provenance = traceOrigins(*model_, log_, originals_);
   report.halfPrecision = halfPrecision_;
   report.hints = findHints(*model_, options_, log_);
+  report.hints.insert(report.hints.end(), targetHints_.begin(), targetHints_.end());
   if (opsetSaving_) {
     report.hints.push_back(cat("--opset ", opsetSaving_->opset, " would save about ", opsetSaving_->nodes,
                                opsetSaving_->nodes == 1 ? " more node, with " : " more nodes, with ",

@@ -12,6 +12,7 @@
 #include "api/report.h"
 #include "passes/opset/saving.h"
 #include "rewrite/pass_manager.h"
+#include "targets/profile.h"
 
 namespace netlathe {
 
@@ -28,6 +29,8 @@ class Optimization {
 
   /// False when nothing is left to do.
   bool step();
+  /// Takes all the steps that are left.
+  void finish();
   /// From 0 to 1.
   double progress() const { return progress_; }
   /// See `PassManager::afterPass`.
@@ -53,6 +56,8 @@ class Optimization {
   Model* model_;
   std::string name_;
   Options options_;
+  Profile profile_;
+  Strings targetHints_;
   bool guessedSizes_ = false;
   Summary before_;
   std::vector<NodeLabel> originals_;

@@ -26,6 +26,7 @@ constexpr OptionSpec kOptionTable[] = {
      "Make the inputs that have a default constants, so that they can be folded"},
     {"distrust-dim-names", &Options::distrustDimNames, "", kInterfaceGroup,
      "Do not assume that input sizes with the same name are equal"},
+    {"target", &Options::target, "NAME", kRewriteGroup, "Optimize for this back end, or for the profile in this file"},
     {"passes", &Options::passes, "NAMES", kRewriteGroup, "Run only these pipelines, passes or rules"},
     {"skip", &Options::skip, "NAMES", kRewriteGroup, "Leave out these pipelines, passes or rules"},
     {"keep", &Options::keep, "NAMES", kRewriteGroup,

@@ -31,6 +31,7 @@ struct Options : RewriteSettings {
   bool fp16Io = false;
   bool fp16Weights = false;
   Strings inputsFrom;
+  std::string target;
 };
 
 /// One option of the command line, the package and the page.

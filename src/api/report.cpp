@@ -4,6 +4,7 @@
 
 #include "api/json.h"
 #include "api/summary_json.h"
+#include "api/verification.h"
 
 namespace netlathe {
 namespace {
@@ -78,6 +79,7 @@ std::string toJson(const Report& report) {
     half["casts"] = record->casts;
     half["kept"] = countsJson(record->keptByReason);
   }
+  if (report.verification) json["verification"] = Json::parse(toJson(*report.verification));
   json["hints"] = report.hints;
   return dumpJson(json, 2);
 }

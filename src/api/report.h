@@ -2,6 +2,7 @@
 
 #include <cstdint>
 #include <map>
+#include <memory>
 #include <optional>
 #include <string>
 #include <string_view>
@@ -12,6 +13,8 @@
 #include "rewrite/log.h"
 
 namespace netlathe {
+
+struct Verification;
 
 /// A node by the names that its file gives it. Many nodes have no name of their own, but results do.
 struct NodeLabel {
@@ -39,6 +42,8 @@ struct Report {
   std::optional<CheckRecord> checks;
   std::optional<std::vector<Origin>> provenance;
   std::optional<HalfPrecisionRecord> halfPrecision;
+  /// Of `optimize --verify`.
+  std::shared_ptr<const Verification> verification;
   /// Sentences about options that would help.
   Strings hints;
 };

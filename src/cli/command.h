@@ -62,6 +62,8 @@ extern const Command kInspectCommand;
 extern const Command kDiffCommand;
 extern const Command kPlanCommand;
 extern const Command kPassesCommand;
+extern const Command kTargetsCommand;
+extern const Command kVerifyCommand;
 extern const Command kCompletionCommand;
 
 /// The first runs when none is named.

@@ -2,6 +2,7 @@
 #include "api/model_file.h"
 #include "cli/command.h"
 #include "cli/inspection_text.h"
+#include "cli/targets.h"
 
 namespace netlathe {
 namespace {
@@ -11,7 +12,10 @@ constexpr Flag kShowFlag{"show", "PARTS", "Also list any of pairs, components, a
 constexpr Flag kStepsFlag{"steps", "ORDER", "List what each step creates and frees, in the order file, bfs or dfs"};
 constexpr Flag kCacheableFlag{"cacheable", "NAMES", "List the values that depend only on these inputs and constants"};
 constexpr Flag kBetweenFlag{"between", "NODE,NODE", "Say whether one node must run before the other"};
-constexpr Flag kInspectFlags[] = {kInspectShapeFlag, kShowFlag, kStepsFlag, kCacheableFlag, kBetweenFlag, kJsonFlag};
+constexpr Flag kInspectTargetFlag{"target", "NAME",
+                                  "Instead, list what this back end leaves to the CPU, before and after optimizing"};
+constexpr Flag kInspectFlags[] = {kInspectShapeFlag, kShowFlag,          kStepsFlag, kCacheableFlag,
+                                  kBetweenFlag,      kInspectTargetFlag, kJsonFlag};
 constexpr Operand kInspectOperands[] = {kInputOperand};
 
 InspectOptions inspectOptionsOf(const Arguments& arguments) {
@@ -30,6 +34,13 @@ InspectOptions inspectOptionsOf(const Arguments& arguments) {
 void runInspect(const Arguments& arguments, Host& host) {
   const std::string& input = arguments.operands[0];
   const InspectOptions options = inspectOptionsOf(arguments);
+  if (const auto target = arguments.value(kInspectTargetFlag)) {
+    for (const Flag& flag : {kShowFlag, kStepsFlag, kCacheableFlag, kBetweenFlag}) {
+      if (arguments.has(flag)) failUsage("--target cannot be combined with --", flag.name);
+    }
+    return host.print(inspectForTarget(input, {.inputShapes = options.inputShapes, .target = *target},
+                                       arguments.has(kJsonFlag), host));
+  }
   const ModelFile file = loadModel(host.files(), input);
   Inspection inspection;
   namingFile(input, [&] { inspection = inspectModel(*file.model, options); });

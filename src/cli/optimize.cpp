@@ -3,6 +3,7 @@
 #include "cli/command.h"
 #include "cli/report_text.h"
 #include "cli/saving.h"
+#include "cli/verify.h"
 #include "formats/text/text_form.h"
 #include "io/path.h"
 
@@ -13,8 +14,9 @@ constexpr Flag kReportFlag{"report", "FILE", "Write the full report as .json, or
 constexpr Flag kQuietFlag{"quiet", "", "Print neither the table nor progress"};
 constexpr Flag kDumpFlag{"dump-after-each-pass", "DIR", "Write the graph as text after each pass that changes it"};
 constexpr Flag kUnusedOutputFlag{"unused-output", "NAME", "Drop this output, and all that only it needs"};
-constexpr Flag kOptimizeFlags[] = {kExternalDataFlag, kReuseDataFlag, kUnusedOutputFlag, kReportFlag,
-                                   kJsonFlag,         kQuietFlag,     kDumpFlag};
+constexpr Flag kVerifyFlag{"verify", "", "Run both models in ONNX Runtime, and write OUT only if they agree"};
+constexpr Flag kOptimizeFlags[] = {kVerifyFlag,       kProviderFlag, kToleranceFlag, kExternalDataFlag, kReuseDataFlag,
+                                   kUnusedOutputFlag, kReportFlag,   kJsonFlag,      kQuietFlag,        kDumpFlag};
 constexpr Operand kOptimizeOperands[] = {kInputOperand, kOutputOperand};
 
 void checkReportPath(const std::string& path, const Arguments& arguments, Host& host) {
@@ -56,6 +58,16 @@ Options withoutUnusedOutputs(const Arguments& arguments, const Model& model) {
   return options;
 }
 
+/// Fails unless the optimized model agrees with the input.
+Verification verifyOptimized(const Model& model, const Options& applied, const VerifyOptions& options,
+                             const Arguments& arguments, Host& host) {
+  Verification verification = verifyModels(loadRunnable(arguments.operands[0], applied, host),
+                                           {model, "the optimized model", false, host.files()}, options, host.files());
+  if (!verification.failure) return verification;
+  if (!arguments.has(kJsonFlag) && !arguments.has(kQuietFlag)) host.print(verificationText(verification));
+  fail(*verification.failure, "; nothing was written");
+}
+
 Report optimizeFile(const Arguments& arguments, Host& host) {
   const std::string& input = arguments.operands[0];
   const std::string& output = arguments.operands[1];
@@ -65,12 +77,21 @@ Report optimizeFile(const Arguments& arguments, Host& host) {
   requireFolderOf(output, host);
   if (const auto path = arguments.value(kReportFlag)) checkReportPath(*path, arguments, host);
 
+  Options options = withoutUnusedOutputs(arguments, *file.model);
+  std::optional<VerifyOptions> verifying;
+  if (arguments.has(kVerifyFlag)) verifying = startVerifying(arguments, options.inputsFrom);
+  if (verifying && !options.fp16 && !options.fp16Io) options.inputsFrom.clear();
+
   const auto open = [&host](const std::string& path) { return openFile(host.files(), path); };
-  Optimization optimization(*file.model, input, withoutUnusedOutputs(arguments, *file.model), open);
+  Optimization optimization(*file.model, input, options, open);
   if (const auto folder = arguments.value(kDumpFlag)) dumpEachPass(optimization, *file.model, *folder, host);
   while (optimization.step()) progress.update("Optimizing", optimization.progress());
 
   Report report = optimization.report();
+  if (verifying) {
+    report.verification =
+        std::make_shared<Verification>(verifyOptimized(*file.model, options, *verifying, arguments, host));
+  }
   report.before.fileBytes = file.byteSize();
   placeWeights(file, arguments, host);
   report.after.fileBytes = saveWithProgress(file, output, host, progress);
@@ -86,11 +107,15 @@ void runOptimize(const Arguments& arguments, Host& host) {
       !arguments.has(kJsonFlag)) {
     failUsage("--provenance is part of the full report: add --report FILE.json or --json");
   }
+  if (!arguments.has(kVerifyFlag) && (arguments.has(kProviderFlag) || arguments.has(kToleranceFlag))) {
+    failUsage("--provider and --tolerance have no effect without --verify");
+  }
   const Report report = optimizeFile(arguments, host);
   if (arguments.has(kJsonFlag)) {
     host.print(toJson(report) + '\n');
   } else if (!arguments.has(kQuietFlag)) {
     host.print(reportText(report));
+    if (report.verification) host.print('\n' + verificationText(*report.verification));
   }
 }
 

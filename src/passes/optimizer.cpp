@@ -36,6 +36,7 @@ PassCatalogue makeCatalogue() {
           &kScattersPass,
           &kEinsumsPass,
           &kActivationsPass,
+          &kRuntimeFusionsPass,
           &kNormalizationsPass,
           &kAttentionPass,
           &kWeightFoldsPass,
@@ -77,6 +78,7 @@ PassCatalogue makeCatalogue() {
       &kTfliteArenaPass,
       &kDecomposePass,
       &kExplicitBroadcastsPass,
+      &kNarrowIndicesPass,
   };
   // clang-format on
   for (const auto& stage : catalogue.pipelines[0].stages) {

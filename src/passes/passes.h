@@ -51,6 +51,8 @@ extern const Pass kParallelLayersPass;
 extern const Pass kSplitMotionPass;
 extern const Pass kMasksPass;
 extern const Pass kUniformConstantsPass;
+extern const Pass kRuntimeFusionsPass;
+extern const Pass kNarrowIndicesPass;
 extern const Pass kDecomposePass;
 extern const Pass kExplicitBroadcastsPass;
 

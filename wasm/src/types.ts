@@ -20,6 +20,8 @@ export interface Options {
   freezeInitializers?: boolean;
   /** Does not assume that input sizes with the same name are equal. */
   distrustDimNames?: boolean;
+  /** The name of a built-in profile, or the JSON text of one. */
+  target?: string;
   /** Runs only these pipelines, passes or rules. */
   passes?: readonly string[];
   /** Leaves out these pipelines, passes or rules. */

@@ -4,6 +4,7 @@
 #include <optional>
 
 #include "passes/onnx/clamp.h"
+#include "passes/onnx/formulas.h"
 #include "passes/onnx/match.h"
 #include "passes/onnx/pattern.h"
 #include "passes/passes.h"
@@ -16,21 +17,6 @@ namespace {
 Value* activation(Patch& patch, std::string_view type, Value* x, Attributes attributes = {}) {
   const bool runs = x && isFloat(x->element()) && hasKernel(patch, type, x->element());
   return runs ? patch.op(type, {x}, std::move(attributes)) : nullptr;
-}
-
-/// Replaces the node by `factor * value`, unless the factor that follows may yet make that 1.
-bool replaceScaled(const Node& node, Patch& patch, Value* value, double factor) {
-  Value* result = node.output();
-  if (!value || isRoundingOf(factor, 1, result->element())) return patch.replace(result, value);
-  const Node* next = result->hasOneUse() ? result->uses()[0].node : nullptr;
-  if (next && (next->is("Mul") || next->is("Div")) &&
-      (numberBeside(next->input(0), result) || numberBeside(next->input(1), result))) {
-    return false;
-  }
-  constexpr double kLargestHalf = 65504;
-  patch.requireFewerNodes();
-  return std::abs(factor) <= kLargestHalf && std::abs(factor) * kLargestHalf >= 1 &&
-         patch.replace(result, patch.op("Mul", {value, patch.scalar(result->element(), factor)}));
 }
 
 bool fuseSigmoid(const Node& node, Patch& patch) {
@@ -118,23 +104,16 @@ bool fuseMish(const Node& node, Patch& patch) {
 }
 
 bool fuseSwish(const Node& node, Patch& patch) {
-  static const Pattern kSwish("Mul(x, Sigmoid(x | Mul(x, #a)))");
-  const auto match = kSwish.match(node);
+  const auto match = matchSwish(node);
   return match && patch.replace(node.output(), activation(patch, "Swish", (*match)["x"],
                                                           {{"alpha", static_cast<float>(match->number("a", 1))}}));
 }
 
 bool fuseGelu(const Node& node, Patch& patch) {
-  static const Pattern kGelu(
-      "Product(#k, x, Add(1, Erf(Product(~0.707106781187, x))) | "
-      "half:Add(0.5, Product(0.5, Erf(Product(~0.707106781187, x)))) | "
-      "Add(1, tanh:Tanh(Product(~0.797884560803, Add(x, Product(~0.044715, x, x, x))) | "
-      "Product(~0.797884560803, x, Add(1, Product(~0.044715, x, x))))))");
-  const auto match = kGelu.match(node);
-  if (!match) return false;
-  const Attributes attributes = (*match)["tanh"] ? Attributes{{"approximate", std::string("tanh")}} : Attributes{};
-  return replaceScaled(node, patch, activation(patch, "Gelu", (*match)["x"], attributes),
-                       match->number("k") * ((*match)["half"] ? 1 : 2));
+  const auto gelu = matchGelu(node);
+  if (!gelu) return false;
+  const Attributes attributes = gelu->usesTanh ? Attributes{{"approximate", std::string("tanh")}} : Attributes{};
+  return replaceScaled(node, patch, activation(patch, "Gelu", gelu->x, attributes), gelu->factor);
 }
 
 bool fuseSoftmax(const Node& node, Patch& patch) {

@@ -1,12 +1,12 @@
 #include <algorithm>
 #include <array>
-#include <cmath>
 #include <optional>
 #include <utility>
 #include <vector>
 
 #include "ops/onnx/accessors.h"
 #include "passes/onnx/build.h"
+#include "passes/onnx/formulas.h"
 #include "passes/onnx/match.h"
 #include "passes/onnx/pattern.h"
 #include "passes/onnx/pieces.h"
@@ -17,8 +17,6 @@
 namespace netlathe {
 namespace onnx {
 namespace {
-
-constexpr size_t kHeadsRank = 4;
 
 /// Whether `part` is the first or the second half of the last axis of `x`, which has twice `half` positions.
 bool isHalfOf(const Value* part, const Value* x, int64_t half, size_t which) {
@@ -111,49 +109,16 @@ bool negateTableInstead(const Node& node, Patch& patch) {
   return patch.replace(node, patch.rebuild(node, {swapped, signedTable}));
 }
 
-/// The keys, of their transposition.
-Value* untransposedKeys(Patch& patch, Value* transposed) {
-  const Node* node = transposed->producedBy("Transpose");
-  const auto earlier = node ? node->op().definition->permutation(*node) : std::nullopt;
-  Ints permutation = earlier.value_or(Ints{0, 1, 2, 3});
-  std::swap(permutation[2], permutation[3]);
-  return transpose(patch, earlier ? node->input(0) : transposed, permutation);
-}
-
-/// The operator broadcasts no operand but the mask, and that only over batches and heads.
-bool fitsAttention(const Match& match) {
-  const auto hasHeads = [&match](std::string_view name) { return match[name]->rank() == kHeadsRank; };
-  if (!hasHeads("q") || !hasHeads("k") || !hasHeads("v") || !hasHeads("scores")) return false;
-  const Dims& scores = *match["scores"]->shape();
-  // ONNX Runtime refuses empty operands here, which MatMul takes.
-  const auto isNeverZero = [](Dim size) { return provablyAtMost(1, size); };
-  if (!std::ranges::all_of(scores, isNeverZero) || !isNeverZero(match["q"]->shape()->back()) ||
-      !isNeverZero(match["v"]->shape()->back()))
-    return false;
-  const auto spansHeads = [&](std::string_view name) {
-    return std::equal(scores.begin(), scores.begin() + 2, match[name]->shape()->begin());
-  };
-  if (!spansHeads("q") || !spansHeads("k") || !spansHeads("v")) return false;
-  const Value* mask = match["mask"];
-  return !mask || (broadcastsInto(mask, match["scores"]) && mask->rank() >= 2 &&
-                   std::equal(scores.end() - 2, scores.end(), mask->shape()->end() - 2));
-}
-
 bool fuseAttention(const Node& node, Patch& patch) {
-  static const Pattern kWeighted("MatMul(weights:Softmax(logits), v)");
-  static const Pattern kLogits(
-      "Product(#s, scores:MatMul(Mul(q, #a) | q, Mul(k, #b) | k)) | "
-      "Add(Product(#s, scores:MatMul(Mul(q, #a) | q, Mul(k, #b) | k)), mask)");
-  const auto weighted = kWeighted.match(node);
-  const ElementType type = node.output()->element();
-  if (!weighted || !hasKernel(patch, "Attention", type) || !(*weighted)["logits"]->hasOneUse()) return false;
-  auto match = kLogits.match((*weighted)["logits"]);
-  if (!match || axisOf(*(*weighted)["weights"]->producer(), -1) != kHeadsRank - 1) return false;
-  match->bindings.push_back({"v", (*weighted)["v"]});
-  const auto scale = static_cast<float>(match->number("s") * match->number("a", 1) * match->number("b", 1));
-  if (!fitsAttention(*match) || !std::isnormal(scale) || scale < 0) return false;
-  const Values operands{(*match)["q"], untransposedKeys(patch, (*match)["k"]), (*match)["v"], (*match)["mask"]};
-  return patch.replace(node.output(), patch.op("Attention", operands, {{"scale", scale}}));
+  const auto formula = hasKernel(patch, "Attention", node.output()->element()) ? matchAttention(node) : std::nullopt;
+  if (!formula || formula->mayBeEmpty) return false;
+  // The operator broadcasts the mask only over batches and heads.
+  const Value* mask = formula->mask;
+  const Dims& scores = formula->scores;
+  if (mask && (mask->rank() < 2 || !std::equal(scores.end() - 2, scores.end(), mask->shape()->end() - 2))) return false;
+  const Values operands{formula->queries, untransposedKeys(patch, formula->transposedKeys), formula->values,
+                        formula->mask};
+  return patch.replace(node.output(), patch.op("Attention", operands, {{"scale", formula->scale}}));
 }
 
 constexpr std::array kAttentionRules{

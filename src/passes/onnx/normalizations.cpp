@@ -8,6 +8,7 @@
 
 #include "base/error.h"
 #include "passes/onnx/build.h"
+#include "passes/onnx/formulas.h"
 #include "passes/onnx/match.h"
 #include "passes/onnx/pattern.h"
 #include "passes/passes.h"
@@ -79,26 +80,12 @@ bool absorbParameter(const Node& node, Patch& patch, std::string_view type) {
   return false;
 }
 
-/// As PyTorch, Flax and Keras write it.
-std::string standardizationText() {
-  const std::string mean = "m:ReduceMean(x, ...)";
-  const std::string centred = "d:Sub(x, " + mean + ")";
-  const std::string moments = "Sub(v:ReduceMean(Mul(x, x) | Pow(x, 2), ...), Mul(m, m) | Pow(m, 2))";
-  const std::string deviation = cat("Sqrt(Add(v:ReduceMean(Mul(d:Sub(x, m), d) | Pow(d:Sub(x, m), 2), ...) | ", moments,
-                                    " | Relu(", moments, "), #e))");
-  return cat("Div(", centred, ", ", deviation, ") | Mul(", centred, ", Div(g, ", deviation, ")) | Add(Sub(b, Mul(",
-             mean, ", s:Div(g, ", deviation, "))), Mul(x, s))");
-}
-
 bool fuseStandardization(const Node& node, Patch& patch, std::string_view type) {
-  static const std::string kText = standardizationText();
-  static const Pattern kStandardized(kText);
   if (absorbParameter(node, patch, type)) return true;
-  const auto match = kStandardized.match(node);
-  const auto axes = match ? keptAxes((*match)["m"]) : std::nullopt;
-  if (!axes || keptAxes((*match)["v"]) != axes) return false;
-  Match names = *match;
-  names.bindings.push_back({"y", normalized(patch, type, names["x"], *axes, names.number("e"))});
+  auto formula = matchStandardization(node);
+  if (!formula) return false;
+  Match& names = formula->names;
+  names.bindings.push_back({"y", normalized(patch, type, names["x"], formula->axes, names.number("e"))});
   const std::string_view scaled = names["b"] ? "Add(Mul(y, g), b)" : "Mul(y, g)";
   return patch.replace(node.output(), build(patch, names["g"] ? scaled : "y", names, node.output()->element()));
 }
@@ -122,12 +109,10 @@ bool fuseInstanceNorm(const Node& node, Patch& patch) {
 }
 
 bool fuseRmsNorm(const Node& node, Patch& patch) {
-  static const Pattern kNormalized("Div(x, Sqrt(Add(v:ReduceMean(Mul(x, x) | Pow(x, 2), ...), #e)))");
   if (absorbParameter(node, patch, "RMSNormalization")) return true;
-  const auto match = kNormalized.match(node);
-  const auto axes = match ? keptAxes((*match)["v"]) : std::nullopt;
-  return axes &&
-         patch.replace(node.output(), normalized(patch, "RMSNormalization", (*match)["x"], *axes, match->number("e")));
+  const auto formula = matchRootMeanSquare(node);
+  return formula && patch.replace(node.output(), normalized(patch, "RMSNormalization", formula->names["x"],
+                                                            formula->axes, formula->names.number("e")));
 }
 
 bool fuseGroupNorm(const Node& node, Patch& patch) {

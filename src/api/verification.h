@@ -1,0 +1,64 @@
+#pragma once
+
+// Running two models in ONNX Runtime and comparing their outputs: see docs/verify.md.
+
+#include <optional>
+#include <string>
+#include <vector>
+
+#include "api/assignment.h"
+#include "api/runnable_model.h"
+#include "runtime/deviation.h"
+
+namespace netlathe {
+
+struct VerifyOptions {
+  std::string provider = "cpu";
+  /// Nothing for the one that suits the models' precision.
+  std::optional<double> tolerance;
+  /// Files of inputs. Without any, inputs are made up.
+  Strings inputsFrom;
+};
+
+struct OutputCheck {
+  std::string name;
+  Deviation deviation;
+  Deviation noise;
+  Verdict verdict = Verdict::Differs;
+};
+
+struct RunCheck {
+  /// Such as "x: f32[1,3]".
+  std::string inputs;
+  std::vector<OutputCheck> outputs;
+};
+
+/// With the runtime's own optimizer.
+struct Timing {
+  double loadSeconds = 0;
+  double runSeconds = 0;
+};
+
+struct Verification {
+  std::string runtime;
+  std::string provider;
+  double tolerance = 0;
+  std::vector<RunCheck> runs;
+  Timing original;
+  Timing changed;
+  /// Sentences about what was not covered.
+  Strings notes;
+  /// One line; nothing if it passed.
+  std::optional<std::string> failure;
+};
+
+/// Fails unless the runtime and its provider can be loaded. Ask before any long work.
+void requireRuntime(const VerifyOptions& options);
+
+/// An Error means that nothing was compared, and says "not checked".
+Verification verifyModels(RunnableModel original, RunnableModel changed, const VerifyOptions& options,
+                          FileSystem& files);
+
+std::string toJson(const Verification& verification);
+
+}  // namespace netlathe

@@ -1,0 +1,238 @@
+#include "runtime/onnx_runtime.h"
+
+#include <algorithm>
+#include <cctype>
+#include <cstdint>
+
+#include "base/error.h"
+#include "base/stopwatch.h"
+#include "runtime/library.h"
+
+namespace netlathe {
+namespace {
+
+/// Places in the table `OrtApi` of onnxruntime_c_api.h, which only ever grows at its end.
+enum class Ort : uint8_t {
+  GetErrorMessage = 2,
+  CreateEnv = 3,
+  DisableTelemetryEvents = 6,
+  CreateSession = 7,
+  Run = 9,
+  CreateSessionOptions = 10,
+  SetSessionGraphOptimizationLevel = 23,
+  CreateTensorAsOrtValue = 48,
+  GetTensorMutableData = 51,
+  FillStringTensor = 52,
+  GetStringTensorDataLength = 53,
+  GetStringTensorContent = 54,
+  GetTensorElementType = 60,
+  GetDimensionsCount = 61,
+  GetDimensions = 62,
+  GetTensorTypeAndShape = 65,
+  GetValueType = 67,
+  GetAllocatorWithDefaultOptions = 78,
+  GetValue = 80,
+  GetValueCount = 81,
+  ReleaseStatus = 93,
+  ReleaseSession = 95,
+  ReleaseValue = 96,
+  ReleaseTensorTypeAndShapeInfo = 99,
+  ReleaseSessionOptions = 100,
+  GetAvailableProviders = 125,
+  ReleaseAvailableProviders = 126,
+  AppendTensorRtProvider = 170,
+  CreateTensorRtProviderOptions = 171,
+  ReleaseTensorRtProviderOptions = 174,
+  HasValue = 192,
+  AppendCudaProvider = 204,
+  CreateCudaProviderOptions = 205,
+  ReleaseCudaProviderOptions = 208,
+  AppendProvider = 216,
+};
+
+/// The first version that has all of these.
+constexpr uint32_t kApiVersion = 12;
+constexpr int kLogFatalOnly = 4;
+constexpr int kAllOptimizations = 99;
+constexpr int kTensorValue = 1;
+constexpr const void* kOmitted = nullptr;
+constexpr std::string_view kProviderEnding = "ExecutionProvider";
+
+using OrtFunction = void (*)();
+using OrtHandle = std::shared_ptr<void>;
+
+struct OrtApiBase {
+  const OrtFunction* (*getApi)(uint32_t version);
+  const char* (*getVersionString)();
+};
+
+const OrtApiBase& apiBase() {
+  static const OrtApiBase* const kBase = reinterpret_cast<const OrtApiBase* (*)()>(findRuntimeEntry())();
+  return *kBase;
+}
+
+/// The arguments have exactly the sizes of the function's parameters.
+template <typename Result, typename... Parameters>
+Result invokeOrt(Ort function, Parameters... arguments) {
+  static const OrtFunction* const kTable = apiBase().getApi(kApiVersion);
+  if (!kTable) fail("ONNX Runtime ", runtimeVersion(), " is too old; install 1.", kApiVersion, " or later");
+  return reinterpret_cast<Result (*)(Parameters...)>(kTable[static_cast<size_t>(function)])(arguments...);
+}
+
+template <typename... Parameters>
+void callOrt(Ort function, Parameters... arguments) {
+  void* status = invokeOrt<void*>(function, arguments...);
+  if (!status) return;
+  std::string message = invokeOrt<const char*>(Ort::GetErrorMessage, status);
+  invokeOrt<void>(Ort::ReleaseStatus, status);
+  std::ranges::replace(message, '\n', ' ');
+  fail(printable(message.substr(0, 600)));
+}
+
+/// For a function whose last parameter takes its result.
+template <typename Result, typename... Parameters>
+Result askOrt(Ort function, Parameters... arguments) {
+  Result result{};
+  callOrt(function, arguments..., &result);
+  return result;
+}
+
+OrtHandle owned(void* object, Ort release) {
+  return {object, [release](void* released) { invokeOrt<void>(release, released); }};
+}
+
+void* ortEnvironment() {
+  static void* const kEnvironment = [] {
+    void* environment = askOrt<void*>(Ort::CreateEnv, kLogFatalOnly, "netlathe");
+    callOrt(Ort::DisableTelemetryEvents, environment);
+    return environment;
+  }();
+  return kEnvironment;
+}
+
+void* ortAllocator() { return askOrt<void*>(Ort::GetAllocatorWithDefaultOptions); }
+
+std::string providerKey(std::string_view name) {
+  std::string key(name.substr(0, name.find(kProviderEnding)));
+  for (char& letter : key) letter = static_cast<char>(std::tolower(static_cast<unsigned char>(letter)));
+  return key;
+}
+
+/// As the runtime spells it.
+std::string providerName(std::string_view provider) {
+  char** list = nullptr;
+  int count = 0;
+  callOrt(Ort::GetAvailableProviders, &list, &count);
+  const Strings names(list, list + count);
+  callOrt(Ort::ReleaseAvailableProviders, list, count);
+  Strings keys;
+  for (const std::string& name : names) {
+    if (keys.emplace_back(providerKey(name)) == providerKey(provider)) return name;
+  }
+  fail("this ONNX Runtime has no provider ", quote(provider), ", only ", join(keys),
+       "; install a build that has it, such as onnxruntime-gpu or onnxruntime-openvino");
+}
+
+void appendProvider(void* options, std::string_view provider) {
+  const std::string key = providerKey(provider);
+  if (key == "tensorrt") {
+    const OrtHandle settings =
+        owned(askOrt<void*>(Ort::CreateTensorRtProviderOptions), Ort::ReleaseTensorRtProviderOptions);
+    callOrt(Ort::AppendTensorRtProvider, options, settings.get());
+  }
+  if (key == "tensorrt" || key == "cuda") {
+    const OrtHandle settings = owned(askOrt<void*>(Ort::CreateCudaProviderOptions), Ort::ReleaseCudaProviderOptions);
+    callOrt(Ort::AppendCudaProvider, options, settings.get());
+  } else if (key != "cpu") {
+    callOrt(Ort::AppendProvider, options, providerName(provider).c_str(), kOmitted, kOmitted, size_t{0});
+  }
+}
+
+void requireWholeBytes(ElementType type) {
+  if (type != ElementType::String && elementBits(type) < 8) fail("tensors of ", elementName(type), " cannot be passed");
+}
+
+OrtHandle toOrtValue(const Array& array) {
+  requireWholeBytes(array.type());
+  OrtHandle value = owned(askOrt<void*>(Ort::CreateTensorAsOrtValue, ortAllocator(), array.dims().data(), array.rank(),
+                                        static_cast<int>(array.type())),
+                          Ort::ReleaseValue);
+  if (array.type() == ElementType::String) {
+    std::vector<const char*> texts;
+    for (const std::string& text : array.strings()) texts.push_back(text.c_str());
+    callOrt(Ort::FillStringTensor, value.get(), texts.data(), texts.size());
+  } else {
+    std::ranges::copy(array.bytes(), askOrt<uint8_t*>(Ort::GetTensorMutableData, value.get()));
+  }
+  return value;
+}
+
+Array arrayOfOrtValue(void* value) {
+  const OrtHandle info = owned(askOrt<void*>(Ort::GetTensorTypeAndShape, value), Ort::ReleaseTensorTypeAndShapeInfo);
+  Ints dims(askOrt<size_t>(Ort::GetDimensionsCount, info.get()));
+  callOrt(Ort::GetDimensions, info.get(), dims.data(), dims.size());
+  const auto type = static_cast<ElementType>(askOrt<int>(Ort::GetTensorElementType, info.get()));
+  requireWholeBytes(type);
+  Array array(type, dims);
+  if (array.count() == 0) return array;
+  if (type != ElementType::String) {
+    std::copy_n(askOrt<uint8_t*>(Ort::GetTensorMutableData, value), array.bytes().size(), array.bytes().begin());
+    return array;
+  }
+  std::string text(askOrt<size_t>(Ort::GetStringTensorDataLength, value), '\0');
+  std::vector<size_t> offsets(array.count() + 1, text.size());
+  callOrt(Ort::GetStringTensorContent, value, text.data(), text.size(), offsets.data(), array.count());
+  for (size_t i = 0; i < array.count(); ++i) array.strings()[i] = text.substr(offsets[i], offsets[i + 1] - offsets[i]);
+  return array;
+}
+
+void collectTensors(void* value, Tensors& tensors) {
+  if (!value || askOrt<int>(Ort::HasValue, value) == 0) return;
+  if (askOrt<int>(Ort::GetValueType, value) == kTensorValue) {
+    tensors.push_back(arrayOfOrtValue(value));
+    return;
+  }
+  const auto count = static_cast<int>(askOrt<size_t>(Ort::GetValueCount, value));
+  for (int index = 0; index < count; ++index) {
+    collectTensors(owned(askOrt<void*>(Ort::GetValue, value, index, ortAllocator()), Ort::ReleaseValue).get(), tensors);
+  }
+}
+
+}  // namespace
+
+std::string runtimeVersion() { return apiBase().getVersionString(); }
+
+void requireProvider(std::string_view provider) { providerName(provider); }
+
+Session::Session(const std::string& path, std::string_view provider, bool optimizes) {
+  void* environment = ortEnvironment();
+  const OrtHandle options = owned(askOrt<void*>(Ort::CreateSessionOptions), Ort::ReleaseSessionOptions);
+  callOrt(Ort::SetSessionGraphOptimizationLevel, options.get(), optimizes ? kAllOptimizations : 0);
+  appendProvider(options.get(), provider);
+  const Stopwatch watch;
+  session_ = owned(askOrt<void*>(Ort::CreateSession, environment, path.c_str(), options.get()), Ort::ReleaseSession);
+  loadSeconds_ = watch.seconds();
+}
+
+std::vector<Tensors> Session::run(const Feed& feed, const Strings& outputs) {
+  std::vector<OrtHandle> handles;
+  std::vector<const char*> inputNames;
+  std::vector<void*> inputs;
+  for (const auto& [name, array] : feed) {
+    inputNames.push_back(name.c_str());
+    inputs.push_back(handles.emplace_back(toOrtValue(array)).get());
+  }
+  std::vector<const char*> outputNames;
+  for (const std::string& name : outputs) outputNames.push_back(name.c_str());
+  std::vector<void*> values(outputs.size());
+  const Stopwatch watch;
+  callOrt(Ort::Run, session_.get(), kOmitted, inputNames.data(), inputs.data(), inputs.size(), outputNames.data(),
+          outputNames.size(), values.data());
+  runSeconds_ = watch.seconds();
+  for (void* value : values) handles.push_back(owned(value, Ort::ReleaseValue));
+  std::vector<Tensors> results(values.size());
+  for (size_t index = 0; index < values.size(); ++index) collectTensors(values[index], results[index]);
+  return results;
+}
+
+}  // namespace netlathe

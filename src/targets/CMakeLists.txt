@@ -1,0 +1,11 @@
+# Embeds profiles/*.json, without their indentation.
+file(GLOB profiles CONFIGURE_DEPENDS profiles/*.json)
+set_property(DIRECTORY APPEND PROPERTY CMAKE_CONFIGURE_DEPENDS ${profiles})
+set(entries "")
+foreach(profile IN LISTS profiles)
+  get_filename_component(name ${profile} NAME_WE)
+  file(READ ${profile} json)
+  string(REGEX REPLACE "\r?\n *" "" json "${json}")
+  string(APPEND entries "{\"${name}\", R\"json(${json})json\"},\n")
+endforeach()
+file(CONFIGURE OUTPUT ${PROJECT_BINARY_DIR}/generated/profiles.inc CONTENT "@entries@" @ONLY)

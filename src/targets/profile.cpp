@@ -1,0 +1,178 @@
+#include "targets/profile.h"
+
+#include <algorithm>
+#include <nlohmann/json.hpp>
+#include <utility>
+
+#include "base/error.h"
+
+namespace netlathe {
+namespace {
+
+using ProfileJson = nlohmann::ordered_json;
+
+/// One field of a profile, or a part of one.
+class ProfileField {
+ public:
+  ProfileField(std::string_view key, const ProfileJson& json) : key_(key), json_(json) {}
+
+  std::string text() const {
+    expect(json_.is_string(), "a string");
+    return json_.get<std::string>();
+  }
+
+  bool flag() const {
+    expect(json_.is_boolean(), "true or false");
+    return json_.get<bool>();
+  }
+
+  int64_t count() const {
+    expect(json_.is_number_unsigned() && json_.get<uint64_t>() <= INT32_MAX, "whole numbers");
+    return json_.get<int64_t>();
+  }
+
+  Strings words() const {
+    expect(json_.is_string() || json_.is_array(), "names, in an array or with spaces between them");
+    Strings words;
+    if (json_.is_array()) {
+      for (const ProfileJson& item : json_) words.push_back(ProfileField(key_, item).text());
+    } else {
+      for (const std::string_view word : splitWords(json_.get_ref<const std::string&>())) words.emplace_back(word);
+    }
+    std::erase(words, "");
+    return words;
+  }
+
+  std::vector<ElementType> types() const {
+    std::vector<ElementType> types;
+    for (const std::string& word : words()) {
+      const auto type = parseElementType(word);
+      expect(type.has_value(), cat("types such as f32, i64 and bool, but not ", quote(word)));
+      types.push_back(*type);
+    }
+    return types;
+  }
+
+  Profile::ByOperator<int64_t> numbersByOperator() const {
+    Profile::ByOperator<int64_t> table;
+    expect(json_.is_object(), "an object with an array for each operator");
+    for (const auto& [op, numbers] : json_.items()) {
+      expect(numbers.is_array(), "an object with an array for each operator");
+      for (const ProfileJson& number : numbers) table[op].push_back(ProfileField(key_, number).count());
+    }
+    return table;
+  }
+
+  Profile::ByOperator<ElementType> operators() const {
+    Profile::ByOperator<ElementType> table;
+    if (!json_.is_object()) {
+      for (const std::string& op : words()) table.try_emplace(op);
+      return table;
+    }
+    for (const auto& [group, names] : json_.items()) {
+      const auto listed = group == "*" ? std::vector<ElementType>() : ProfileField(key_, ProfileJson(group)).types();
+      for (const std::string& op : ProfileField(key_, names).words()) {
+        table[op].insert(table[op].end(), listed.begin(), listed.end());
+      }
+    }
+    return table;
+  }
+
+  std::string oneOf(std::string_view first, std::string_view second) const {
+    const std::string word = text();
+    expect(word == first || word == second, cat(first, " or ", second));
+    return word;
+  }
+
+ private:
+  void expect(bool holds, std::string_view what) const {
+    if (!holds) failUsage("the field ", quote(key_), " takes ", what);
+  }
+
+  std::string_view key_;
+  const ProfileJson& json_;
+};
+
+struct FieldReader {
+  std::string_view key;
+  void (*read)(Profile&, const ProfileField&);
+};
+
+constexpr FieldReader kFieldReaders[] = {
+    {"name", [](Profile& p, const ProfileField& f) { p.name = f.text(); }},
+    {"summary", [](Profile& p, const ProfileField& f) { p.summary = f.text(); }},
+    {"source", [](Profile& p, const ProfileField& f) { p.source = f.text(); }},
+    {"version", [](Profile& p, const ProfileField& f) { p.version = f.text(); }},
+    {"dialect", [](Profile& p, const ProfileField& f) { p.dialect = f.oneOf("onnx", "tflite"); }},
+    {"operators", [](Profile& p, const ProfileField& f) { p.operators = f.operators(); }},
+    {"lackedTypes", [](Profile& p, const ProfileField& f) { p.lackedTypes = f.types(); }},
+    {"operandRanks", [](Profile& p, const ProfileField& f) { p.operandRanks = f.numbersByOperator(); }},
+    {"constantOperands", [](Profile& p, const ProfileField& f) { p.constantOperands = f.numbersByOperator(); }},
+    {"maxRank", [](Profile& p, const ProfileField& f) { p.maxRank = f.count(); }},
+    {"maxSize", [](Profile& p, const ProfileField& f) { p.maxSize = f.count(); }},
+    {"staticShapes", [](Profile& p, const ProfileField& f) { p.staticShapes = f.flag(); }},
+    {"explicitBroadcasts", [](Profile& p, const ProfileField& f) { p.explicitBroadcasts = f.flag(); }},
+    {"passes", [](Profile& p, const ProfileField& f) { p.passes = f.words(); }},
+    {"skip", [](Profile& p, const ProfileField& f) { p.skip = f.words(); }},
+    {"layout", [](Profile& p, const ProfileField& f) { p.layout = f.oneOf("nchw", "nhwc"); }},
+    {"alignment", [](Profile& p, const ProfileField& f) { p.alignment = f.count(); }},
+};
+
+Profile profileNamed(std::string_view name) {
+  Strings names;
+  for (const BuiltInProfile& profile : builtInProfiles()) {
+    if (profile.name == name) return parseProfile(profile.json, std::string(name));
+    names.emplace_back(profile.name);
+  }
+  const std::string close = suggestion(name, names);
+  failUsage("there is no target ", quote(name), close.empty() ? cat("; the targets are ", join(names)) : close);
+}
+
+ProfileJson parseProfileText(std::string_view text) {
+  if (text.starts_with("\xFF\xFE") || text.starts_with("\xFE\xFF")) failUsage("it is UTF-16; save it as UTF-8");
+  // Nothing valid is deeper, and copying an object that holds deep values would recurse.
+  const auto limitDepth = [](int depth, ProfileJson::parse_event_t, const ProfileJson&) {
+    if (depth > 8) failUsage("it is nested too deeply to be a profile");
+    return true;
+  };
+  try {
+    return ProfileJson::parse(text, limitDepth, true, true);
+  } catch (const ProfileJson::exception& error) {
+    const std::string_view message = error.what();
+    failUsage("it is not JSON: ", printable(message.substr(message.find(']') + 2, 160)));
+  }
+}
+
+}  // namespace
+
+std::vector<BuiltInProfile> builtInProfiles() {
+  return {
+#include "profiles.inc"
+  };
+}
+
+Profile findProfile(std::string_view nameOrJson) {
+  if (nameOrJson.find('{') != std::string_view::npos) return parseProfile(nameOrJson, "custom");
+  return profileNamed(nameOrJson.empty() ? "portable" : nameOrJson);
+}
+
+Profile parseProfile(std::string_view json, std::string name) {
+  const ProfileJson object = parseProfileText(json);
+  if (!object.is_object()) failUsage("a profile is a JSON object");
+  const auto base = object.find("extends");
+  Profile profile = base == object.end() ? Profile() : profileNamed(ProfileField("extends", *base).text());
+  profile.name = std::move(name);
+  for (const auto& [key, value] : object.items()) {
+    const auto* reader = std::ranges::find(kFieldReaders, key, &FieldReader::key);
+    if (reader != std::end(kFieldReaders)) {
+      reader->read(profile, {key, value});
+    } else if (key != "extends") {
+      Strings keys{"extends"};
+      for (const FieldReader& known : kFieldReaders) keys.emplace_back(known.key);
+      failUsage("a profile has no field ", quote(key), suggestion(key, keys));
+    }
+  }
+  return profile;
+}
+
+}  // namespace netlathe

@@ -1,0 +1,60 @@
+#pragma once
+
+// What a back end runs, and which rewrites suit it. docs/targets.md describes each field.
+
+#include <cstdint>
+#include <functional>
+#include <map>
+#include <optional>
+#include <string>
+#include <string_view>
+#include <vector>
+
+#include "ir/attribute.h"
+
+namespace netlathe {
+
+struct Profile {
+  template <typename T>
+  using ByOperator = std::map<std::string, std::vector<T>, std::less<>>;
+
+  std::string name;
+  std::string summary;
+  std::string source;
+  std::string version;
+  std::string dialect = "onnx";
+
+  /// Operators go by "Conv" or "com.microsoft.Gelu". No types stand for all types, and no list for all operators.
+  std::optional<ByOperator<ElementType>> operators;
+  std::vector<ElementType> lackedTypes;
+  /// The ranks that operand 0 may have.
+  ByOperator<int64_t> operandRanks;
+  ByOperator<int64_t> constantOperands;
+  std::optional<int64_t> maxRank;
+  std::optional<int64_t> maxSize;
+  bool staticShapes = false;
+  bool explicitBroadcasts = false;
+
+  Strings passes;
+  Strings skip;
+  std::string layout;
+  std::optional<int64_t> alignment;
+
+  bool has(std::string_view op) const { return !operators || operators->contains(op); }
+};
+
+struct BuiltInProfile {
+  std::string_view name;
+  std::string_view json;
+};
+
+/// The files of src/targets/profiles, by name.
+std::vector<BuiltInProfile> builtInProfiles();
+
+/// A built-in profile by its name, or the one that a JSON object describes. Throws UsageError.
+Profile findProfile(std::string_view nameOrJson);
+
+/// Throws UsageError. A profile without a name of its own gets `name`.
+Profile parseProfile(std::string_view json, std::string name);
+
+}  // namespace netlathe

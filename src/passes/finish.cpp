@@ -8,6 +8,7 @@
 #include "ir/traversal.h"
 #include "ops/onnx/accessors.h"
 #include "ops/onnx/dialect.h"
+#include "ops/onnx/einsum.h"
 #include "ops/onnx/window.h"
 #include "ops/tflite/dialect.h"
 #include "passes/tflite/finish.h"
@@ -57,7 +58,7 @@ size_t estimatedBytes(const std::string& name, const DeclaredType& type) {
 }
 
 /// With `ceil_mode`, runtimes drop a last window that starts past the data. Before version 22 ONNX's checker counts it.
-bool misleadsCheckers(const Node* node) {
+bool dropsLastWindow(const Node* node) {
   if (node->isOpaque() || node->version() >= 22 || node->intAttribute("ceil_mode", 0) == 0) return false;
   const auto window = node->input(0)->shape() && node->output()->shape() ? onnx::windowOf(*node) : std::nullopt;
   const size_t count = window ? window->kernel.size() : 0;
@@ -68,6 +69,27 @@ bool misleadsCheckers(const Node* node) {
   }
   return false;
 }
+
+/// ONNX's checker takes the size of a label from the first operand that has it, even if that one is broadcast.
+bool broadcastsInEinsum(const Node* node) {
+  const auto hasShape = [](const Value* value) { return value && value->shape(); };
+  if (!node->is("Einsum") || !hasShape(node->output()) || !std::ranges::all_of(node->inputs(), hasShape)) return false;
+  std::vector<size_t> ranks;
+  for (const Value* operand : node->inputs()) ranks.push_back(*operand->rank());
+  const auto equation = onnx::parseEinsum(node->stringAttribute("equation", ""), ranks);
+  if (!equation || node->output()->rank() != equation->result.size()) return false;
+  std::unordered_map<int64_t, Dim> firstSizes;
+  for (size_t index = 0; index < ranks.size(); ++index) {
+    for (size_t axis = 0; axis < ranks[index]; ++axis) {
+      firstSizes.try_emplace(equation->operands[index][axis], (*node->input(index)->shape())[axis]);
+    }
+  }
+  return !std::ranges::equal(equation->result, *node->output()->shape(),
+                             [&](int64_t label, Dim size) { return firstSizes[label] != 1 || size == 1; });
+}
+
+/// Checkers infer wrong sizes from here on, and would refuse a model that declares the right ones.
+bool misleadsCheckers(const Node* node) { return dropsLastWindow(node) || broadcastsInEinsum(node); }
 
 void declareResults(Graph* graph, size_t& budget) {
   std::unordered_map<std::string, Declaration> old;

@@ -2,6 +2,7 @@
 
 #include <algorithm>
 #include <utility>
+#include "rewrite/effects.h"
 
 namespace netlathe {
 namespace {
@@ -110,6 +111,7 @@ std::optional<AxisFlow> LayoutRegion::flowOf(const Node& node) const {
   std::optional<AxisFlow> flow;
   if (node.has(kElementwise) || node.has(kBroadcasting)) {
     flow = {.rank = *node.output()->rank(), .operandCount = node.has(kBroadcasting) ? node.inputs().size() : 1};
+    flow->rounds = roundsByPlace(node);
   } else {
     flow = dialect_.flowOf(node);
   }

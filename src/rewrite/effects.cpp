@@ -31,6 +31,10 @@ bool isErasable(const Node& node) {
   return holdsThroughout(node, [](const Node& each) { return !each.isOpaque() && !each.has(kChangesState); });
 }
 
+bool roundsByPlace(const Node& node) {
+  return node.has(kRoundsFreely) && node.output() && isFloat(node.output()->element());
+}
+
 bool hasUsedResult(const Node& node) {
   return std::ranges::any_of(node.outputs(), [](const Value* result) { return result && result->isUsed(); });
 }

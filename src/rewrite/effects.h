@@ -12,4 +12,8 @@ bool isErasable(const Node& node);
 
 bool hasUsedResult(const Node& node);
 
+/// For an element-wise node: the last bit of a result may depend on the element's place, as a runtime computes a
+/// function such as Log in one way for whole vectors and in another for the rest.
+bool roundsByPlace(const Node& node);
+
 }  // namespace netlathe

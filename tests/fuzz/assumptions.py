@@ -13,6 +13,7 @@ from onnx import NodeProto, TensorProto, helper, numpy_helper
 from .protos import FLOATS, element_types, flattened, graphs_within, nodes_within, set_nodes
 from .runtime import Feeds, RuntimeRefusal, Session
 
+WIDE_INTEGERS = (TensorProto.INT32, TensorProto.INT64)
 PICKS_AN_EXTREME = ("MaxPool", "GlobalMaxPool", "ReduceMax", "ReduceMin", "ArgMax", "ArgMin", "TopK", "Hardmax")
 
 
@@ -55,6 +56,11 @@ class Tripwires:
         elif node.op_type in PICKS_AN_EXTREME and self.types.get(node.input[0]) in FLOATS:
             # Whether a NaN wins depends on its place, and on which of the runtime's kernels runs.
             yield self.op("Cast", self.op("IsNaN", node.input[0]), to=TensorProto.INT64)
+        elif node.op_type.startswith("Reduce") and self.types.get(node.input[0]) in WIDE_INTEGERS:
+            # The runtime reduces integers in floats, and so gets large ones wrong.
+            magnitudes = self.op("Abs", self.op("Cast", node.input[0], to=TensorProto.FLOAT))
+            limit = self.op("Cast", self.ints(2**29), to=TensorProto.FLOAT)
+            yield self.op("Cast", self.op("Greater", magnitudes, limit), to=TensorProto.INT64)
 
     def is_zero(self, value: str) -> str:
         return self.op("Cast", self.op("Equal", value, self.ints(0)), to=TensorProto.INT64)

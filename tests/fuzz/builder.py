@@ -69,6 +69,8 @@ class Builder:
     domains: dict[str, int] = field(default_factory=dict)
     #: What later steps may read, oldest first.
     pool: list[Tensor] = field(default_factory=list)
+    #: Results that are to stay unused.
+    hidden: set[str] = field(default_factory=set)
     serial: int = 0
 
     def __post_init__(self) -> None:
@@ -155,7 +157,7 @@ class Builder:
         return True
 
     def _run(self, nodes: list[onnx.NodeProto]) -> None:
-        known = {tensor.name for tensor in self.pool}
+        known = {tensor.name for tensor in self.pool} | self.hidden
         results = [name for node in nodes if node.op_type != "Constant" for name in node.output if name]
         if known.issuperset(results):
             return

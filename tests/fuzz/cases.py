@@ -10,7 +10,7 @@ from onnx import helper, numpy_helper
 
 from .builder import DTYPES, MOVED_ATTRIBUTES, Builder, Unsuitable
 from .mutations import change_floats, mutate
-from .protos import Size, constant_node, dtype_of, graphs_within, nodes_within, rename, set_nodes, sizes_of
+from .protos import Size, constant_node, dtype_of, graphs_within, names_read, nodes_within, rename, set_nodes, sizes_of
 from .runtime import SIZE_NAMES
 from .service import Service
 
@@ -63,7 +63,7 @@ def bind_inputs(b: Builder, graph: onnx.GraphProto) -> dict[str, str]:
     named = [size for size in sizes if not isinstance(size, int) and size]
     changed: dict[Size, Size] = {size: SIZE_NAMES[index % 3] for index, size in enumerate(named)}
     for size in sizes:
-        if b.chance(0.1):
+        if b.chance(0.08):
             changed[size] = b.one_of(*SIZE_NAMES, 0, 1, 1, 2, 3, 4, None)
     defaults = {tensor.name: tensor for tensor in graph.initializer}
     bound: dict[str, str] = {}
@@ -100,11 +100,14 @@ def splice(b: Builder, case: Case) -> None:
     if b.chance(0.25) and not graph.initializer:
         change_floats(graph, b.one_of(*DTYPES[14:-1]))
     use_attributes(b, graph)
-    for _ in range(b.one_of(0, 0, 1, 1, 1, 2, 3)):
+    for _ in range(b.one_of(0, 0, 0, 1, 1, 1, 2)):
         mutate(b, graph)
     bound, prefix = bind_inputs(b, graph), b.name("s")
     rename(graph, lambda name: bound.get(name, f"{prefix}_{name}"))
     b.nodes += graph.node
+    if b.chance(0.7):
+        used = {*names_read(graph.node), *(value.name for value in graph.output)}
+        b.hidden.update(name for node in graph.node for name in node.output if name not in used)
     b.domains.update({opset.domain: opset.version for opset in model.opset_import if opset.domain})
     for function in model.functions:
         if any((function.domain, function.name) == (other.domain, other.name) for other in b.functions):

@@ -30,7 +30,7 @@ class Generator:
         chooser = random.Random(seed)
         case = chooser.choice(chooser.choice(self.groups)) if chooser.random() < 0.6 else None
         opset = chooser.choice([*range(7, NEWEST_OPSET + 1), 11, 13, 13, 17, 18, 20, 21, 23])
-        b = Builder(chooser, case.opset if case and chooser.random() < 0.55 else opset)
+        b = Builder(chooser, chooser.choice([case.opset, case.opset, max(case.opset, opset), opset]) if case else opset)
         # A graph that draws from few kinds of step is likelier to hold a long pattern.
         steps = chooser.sample(LAYOUT_STEPS + ARITHMETIC_STEPS, b.one_of(3, 5, 8, 30))
         depth = 0
@@ -63,9 +63,9 @@ class Generator:
     def options(self, b: Builder, case: Case | None) -> Options:
         options: Options = {"exact": b.chance(0.25), "checkRewrites": b.chance(0.3)}
         requests = [name for name in case.fired if name in self.on_request] if case else []
-        if case and b.chance(0.25):
+        if case and b.chance(0.3):
             options["passes"] = case.passes
-        elif self.on_request and b.chance(0.6 if requests else 0.1):
+        elif self.on_request and b.chance(0.8 if requests else 0.1):
             options["passes"] = ["default", *(requests or [b.random.choice(self.on_request)])]
         return options
 

@@ -10,6 +10,9 @@ from .protos import FLOATS, declare, element_types, flattened, graphs_within, se
 from .runtime import Feeds, RuntimeRefusal, Session
 
 SHAKES = 24
+#: Over a few elements that are nearly equal, the runtime's variance is mostly rounding error.
+CANCELS = ("InstanceNormalization", "GroupNormalization", "LayerNormalization")
+CANCELLING_ERROR = 3e-4
 
 
 def shaken_results(model: onnx.ModelProto, feeds: Feeds, error: float) -> list[list[Any] | None]:
@@ -18,7 +21,7 @@ def shaken_results(model: onnx.ModelProto, feeds: Feeds, error: float) -> list[l
     What changes much here is decided by rounding, as after Floor or Equal. None stands for a run that fails."""
     probe = flattened(model)
     probe.ir_version = max(probe.ir_version, 4)
-    knobs: list[tuple[str, np.dtype[Any]]] = []
+    knobs: list[tuple[str, np.dtype[Any], float]] = []
     for graph in list(graphs_within(probe.graph))[::-1]:
         types = element_types([graph])
         nodes = []
@@ -27,7 +30,9 @@ def shaken_results(model: onnx.ModelProto, feeds: Feeds, error: float) -> list[l
             for index, name in enumerate(node.output):
                 if types.get(name) in FLOATS and node.op_type != "Constant":
                     knob, dtype = f"shake{len(knobs)}", helper.tensor_dtype_to_np_dtype(types[name])
-                    knobs.append((knob, dtype))
+                    knobs.append(
+                        (knob, dtype, max(error, CANCELLING_ERROR) if error and node.op_type in CANCELS else error)
+                    )
                     node.output[index] = f"{knob}_plain"
                     nodes += [
                         helper.make_node("Mul", [f"{knob}_plain", f"{knob}_factor"], [f"{knob}_scaled"]),
@@ -35,17 +40,17 @@ def shaken_results(model: onnx.ModelProto, feeds: Feeds, error: float) -> list[l
                         helper.make_node("Mul", [f"{knob}_settled", f"{knob}_sign"], [name]),
                     ]
         set_nodes(graph, nodes)
-    for knob, dtype in knobs:
+    for knob, dtype, _ in knobs:
         probe.graph.input.extend([declare(f"{knob}_factor", dtype, []), declare(f"{knob}_sign", dtype, [])])
         probe.graph.initializer.append(numpy_helper.from_array(np.zeros((), dtype), f"{knob}_zero"))
     session, random = Session(probe.SerializeToString()), np.random.default_rng(0)
     results: list[list[Any] | None] = []
     for _ in range(SHAKES):
         shaken = dict(feeds)
-        for knob, dtype in knobs:
+        for knob, dtype, most in knobs:
             sign = random.choice([-1, 1])
             shaken[f"{knob}_sign"] = np.array(sign, dtype)
-            shaken[f"{knob}_factor"] = np.array(sign * (1 + error * random.uniform(-1, 1)), dtype)
+            shaken[f"{knob}_factor"] = np.array(sign * (1 + most * random.uniform(-1, 1)), dtype)
         try:
             results.append(session.run(shaken))
         except RuntimeRefusal:

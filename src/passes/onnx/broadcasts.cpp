@@ -6,6 +6,7 @@
 #include "passes/onnx/build.h"
 #include "passes/onnx/match.h"
 #include "passes/passes.h"
+#include "rewrite/effects.h"
 
 namespace netlathe {
 namespace onnx {
@@ -139,7 +140,7 @@ Value* beforeExpanding(Patch& patch, const Node& node, const Node& expand, const
   return patch.rebuild(node, std::move(operands))->output();
 }
 
-bool expandLater(const Node& node, Patch& patch) {
+bool expandLater(const Node& node, Patch& patch, bool rounds) {
   const auto operands = node.inputs().first(std::min(node.inputs().size(), kMaxBroadcastOperands));
   const auto found =
       std::ranges::find_if(operands, [](const Value* each) { return each && each->producedBy("Expand"); });
@@ -152,12 +153,17 @@ bool expandLater(const Node& node, Patch& patch) {
   });
   const Value* step = between == operands.end() ? nullptr : *between;
   if (!readsOnlyExpanded(node, expand, step)) return false;
+  if (rounds != (roundsByPlace(node) || (step && roundsByPlace(*step->producer())))) return false;
   const ElementType type = node.output()->element();
   if (type != ElementType::Bool && !hasKernel(patch, "Expand", type)) return false;
   Value* smallStep = step ? beforeExpanding(patch, *step->producer(), expand) : nullptr;
   Value* small = beforeExpanding(patch, node, expand, step, smallStep);
   return patch.replace(node.output(), patch.op("Expand", {small, expand.input(1)}));
 }
+
+bool expandLaterExactly(const Node& node, Patch& patch) { return expandLater(node, patch, false); }
+
+bool expandLaterWithRounding(const Node& node, Patch& patch) { return expandLater(node, patch, true); }
 
 /// The export of repeat_interleave, as for the keys and values of grouped-query attention.
 bool repeatByGather(const Node& node, Patch& patch) {
@@ -197,7 +203,9 @@ constexpr std::array kBroadcastRules{
     Rule{"concat-to-expand", Exactness::Exact, "A Concat of one value along an axis of size 1 is an Expand", "Concat",
          concatToExpand},
     Rule{"expand-later", Exactness::Exact, "f(Expand(x)) = Expand(f(x)) for an element-wise f, which then does less",
-         "", expandLater, kPure},
+         "", expandLaterExactly, kPure},
+    Rule{"expand-later-rounded", Exactness::Rounding, "The same for functions such as Log, whose last bits may change",
+         "", expandLaterWithRounding, kPure},
     Rule{"repeat-by-gather", Exactness::Exact, "Unsqueeze, Expand and Reshape that repeat each position are one Gather",
          "Reshape", repeatByGather},
 };

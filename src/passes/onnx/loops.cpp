@@ -137,7 +137,9 @@ Values argumentsOfIteration(const LoopView& loop, const Values& state, int64_t s
 
 Value* stackOfIterations(const LoopView& loop, size_t index, Values items, Patch& patch) {
   if (items.empty()) return emptyStack(loop, index, patch);
-  const auto differs = [&items](const Value* item) { return contradict(item->type, items[0]->type); };
+  const auto differs = [&items](const Value* item) {
+    return item != items[0] && !sameShape(item->type, items[0]->type);
+  };
   if (std::ranges::any_of(items, differs)) return nullptr;
   const onnx::ScanLayout layout(*loop.node);
   const int64_t axis = loop.isScan ? layout.outputAxis(index) : 0;

@@ -19,7 +19,10 @@ bool isValidDraft(const Node* draft) {
 
 bool isValidReplacement(const Patch::Replacement& replacement) {
   const auto& [from, to] = replacement;
-  return to->isAlive() && from->graph()->isWithin(to->graph()) && !contradict(from->type, to->type) &&
+  // A subgraph cannot read the results of the node that holds it.
+  const bool isOwnResult = to->isAlive() && to->producer() && from->graph() != to->graph() &&
+                           ancestorIn(to->graph(), from->graph()->returnNode()) == to->producer();
+  return to->isAlive() && from->graph()->isWithin(to->graph()) && !isOwnResult && !contradict(from->type, to->type) &&
          sameQuantization(from->type, to->type) && !(from->producer() && from->producer()->kept);
 }
 

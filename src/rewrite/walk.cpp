@@ -77,7 +77,10 @@ void Walk::visit(Node* node) {
     }
     queueTouched(node->graph());
   } else if (!node->isOpaque()) {
+    const size_t first = pending_.size();
     for (Graph* graph : node->subgraphs()) enter(graph);
+    // What depends on the node depends on all that is inside it.
+    for (size_t index = first; isRevisit && index < pending_.size(); ++index) mark(pending_[index]) = Mark::Requeued;
   }
 }
 

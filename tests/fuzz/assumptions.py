@@ -53,14 +53,20 @@ class Tripwires:
                 gaps = self.op("Abs", self.op("Sub", self.op("Shape", node.output[0]), self.op("Shape", part)))
                 along = self.op("Gather", gaps, self.ints(attributes["axis"]))
                 yield self.op("Sub", self.op("ReduceSum", gaps), along)
+        elif node.op_type == "NonZero":
+            # The runtime treats a scalar as a vector, and ONNX's checker does not.
+            yield self.is_zero(self.op("Size", self.op("Shape", node.input[0])))
         elif node.op_type in PICKS_AN_EXTREME and self.types.get(node.input[0]) in FLOATS:
             # Whether a NaN wins depends on its place, and on which of the runtime's kernels runs.
-            yield self.op("Cast", self.op("IsNaN", node.input[0]), to=TensorProto.INT64)
-        elif node.op_type.startswith("Reduce") and self.types.get(node.input[0]) in WIDE_INTEGERS:
-            # The runtime reduces integers in floats, and so gets large ones wrong.
-            magnitudes = self.op("Abs", self.op("Cast", node.input[0], to=TensorProto.FLOAT))
-            limit = self.op("Cast", self.ints(2**29), to=TensorProto.FLOAT)
-            yield self.op("Cast", self.op("Greater", magnitudes, limit), to=TensorProto.INT64)
+            is_number = self.op("Or", self.compare("Greater", node.input[0], 0), self.compare("Less", node.input[0], 1))
+            yield self.op("Cast", self.op("Not", is_number), to=TensorProto.INT64)
+        elif node.op_type.startswith(("Reduce", "Pow")) and self.types.get(node.input[0]) in WIDE_INTEGERS:
+            # The runtime does these in floats, and so gets large integers wrong.
+            for op, limit in (("Greater", 2**29), ("Less", -(2**29))):
+                yield self.op("Cast", self.compare(op, node.input[0], limit), to=TensorProto.INT64)
+
+    def compare(self, op: str, value: str, number: int) -> str:
+        return self.op(op, *(self.op("Cast", side, to=TensorProto.FLOAT) for side in (value, self.ints(number))))
 
     def is_zero(self, value: str) -> str:
         return self.op("Cast", self.op("Equal", value, self.ints(0)), to=TensorProto.INT64)

@@ -33,14 +33,14 @@ class Generator:
         b = Builder(chooser, chooser.choice([case.opset, case.opset, max(case.opset, opset), opset]) if case else opset)
         # A graph that draws from few kinds of step is likelier to hold a long pattern.
         steps = chooser.sample(LAYOUT_STEPS + ARITHMETIC_STEPS, b.one_of(3, 5, 8, 30))
-        depth = 0
+        depth, nesting = 0, b.one_of(0.03, 0.03, 0.03, 0.3)
 
         def grow(b: Builder) -> None:
             nonlocal depth
             depth += 1
             for _ in range(ATTEMPTS):
                 step = chooser.choice(steps)
-                if depth < 3 and b.chance(0.06):
+                if depth < 3 and b.chance(nesting / depth):
                     step = partial(chooser.choice(NESTING_STEPS), grow=grow)
                 elif b.chance(0.08):
                     step = partial(splice, case=chooser.choice(self.cases))

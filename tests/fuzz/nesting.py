@@ -10,11 +10,13 @@ from .builder import Builder, Tensor, Unsuitable
 from .operands import derived_size
 from .protos import declare, names_read
 
+#: Nodes, and their results.
+Body = tuple[list[onnx.NodeProto], list[Tensor]]
 Grow = Callable[[Builder], None]
 BOOL, INT64 = np.dtype(bool), np.dtype(np.int64)
 
 
-def grow_apart(b: Builder, grow: Grow, inputs: list[Tensor]) -> tuple[list[onnx.NodeProto], list[Tensor]]:
+def grow_apart(b: Builder, grow: Grow, inputs: list[Tensor]) -> Body:
     """Some new nodes, which may read `inputs` too, and their results. The graph so far sees neither."""
     node_count, pool_size = len(b.nodes), len(b.pool)
     b.pool += inputs
@@ -42,15 +44,27 @@ def stand_in(b: Builder, like: Tensor, nodes: list[onnx.NodeProto]) -> Tensor:
 def condition(b: Builder) -> str:
     if b.chance(0.4):
         return b.constant(b.chance(0.5), bool)
+    earlier = [tensor.name for tensor in b.pool if tensor.dtype == BOOL and tensor.rank == 0]
+    if earlier and b.chance(0.7):
+        return earlier[0] if b.chance(0.7) else b.op("Not", earlier[0])
     if b.chance(0.5):
         return b.add_input(BOOL, []).name
     return b.op(b.one_of("Equal", "Greater", "Less"), derived_size(b), b.constant([b.one_of(0, 1, 2, 3)]))
 
 
 def branch(b: Builder, grow: Grow) -> None:
+    start = b.random.getstate()
     first, results = grow_apart(b, grow, [])
     outputs = results[-b.one_of(1, 1, 2) :]
-    second, others = grow_apart(b, grow, []) if b.chance(0.6) else ([], [])
+    if b.chance(0.3):
+        # The other branch then starts with the same steps.
+        b.random.setstate(start)
+        return join_branches(b, (first, outputs), grow_apart(b, grow, []))
+    return join_branches(b, (first, outputs), grow_apart(b, grow, []) if b.chance(0.6) else ([], []))
+
+
+def join_branches(b: Builder, one: Body, other: Body) -> None:
+    (first, outputs), (second, others) = one, other
     twins = []
     for output in outputs:
         fitting = [each for each in [*b.pool, *others] if (each.dtype, each.rank) == (output.dtype, output.rank)]

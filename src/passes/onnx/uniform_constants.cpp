@@ -40,7 +40,7 @@ constexpr std::array kUniformConstantRules{
          .identity = "The same above 32 elements, wherever the file shrinks",
          .apply = broadcastAnyUniform,
          .onRequest = true,
-         .undoes = "fold-exact fold-rounded fold-sizes"},
+         .undoes = "fold-exact fold-rounded fold-sizes cheaper-sizes"},
 };
 
 }  // namespace

@@ -9,21 +9,22 @@
 namespace netlathe {
 namespace {
 
+/// A subgraph reads the graphs around it, but not the results of the node that holds it.
+bool canRead(const Graph& graph, const Value& value) {
+  if (!value.isAlive() || !graph.isWithin(value.graph())) return false;
+  return &graph == value.graph() || ancestorIn(value.graph(), graph.returnNode()) != value.producer();
+}
+
 bool isValidDraft(const Node* draft) {
-  const auto inScope = [draft](const Value* operand) {
-    return !operand || (operand->isAlive() && draft->graph()->isWithin(operand->graph()));
-  };
+  const auto inScope = [draft](const Value* operand) { return !operand || canRead(*draft->graph(), *operand); };
   return !draft->isOpaque() && std::ranges::all_of(draft->inputs(), inScope) &&
          (!draft->op().signature || typesFitSignature(*draft, *draft->op().signature));
 }
 
 bool isValidReplacement(const Patch::Replacement& replacement) {
   const auto& [from, to] = replacement;
-  // A subgraph cannot read the results of the node that holds it.
-  const bool isOwnResult = to->isAlive() && to->producer() && from->graph() != to->graph() &&
-                           ancestorIn(to->graph(), from->graph()->returnNode()) == to->producer();
-  return to->isAlive() && from->graph()->isWithin(to->graph()) && !isOwnResult && !contradict(from->type, to->type) &&
-         sameQuantization(from->type, to->type) && !(from->producer() && from->producer()->kept);
+  return canRead(*from->graph(), *to) && !contradict(from->type, to->type) && sameQuantization(from->type, to->type) &&
+         !(from->producer() && from->producer()->kept);
 }
 
 /// Runtimes pack a constant weight of a product ahead of time, and then sum in another order.

@@ -137,8 +137,8 @@ Function* addBlockFunction(Model& model) {
   std::unordered_set<std::string> taken;
   for (const Function* function : model.functions()) taken.insert(function->name);
   size_t number = 1;
-  while (taken.contains(cat("RepeatedBlock", number))) ++number;
-  Function* function = model.addFunction(std::string(kBlockDomain), cat("RepeatedBlock", number));
+  while (taken.contains(cat("Block", number))) ++number;
+  Function* function = model.addFunction(std::string(kBlockDomain), cat("Block", number));
   function->opsets = model.header.opsets;
   if (model.opsetVersion(kBlockDomain) == 0) model.header.opsets.push_back({std::string(kBlockDomain), 1});
   model.resolveOperators();

@@ -50,7 +50,10 @@ bool spellOut(const Node& node, Patch& patch, Value* result) {
   return std::ranges::none_of(node.outputs().subspan(1), isRead) && patch.replace(node.output(), result);
 }
 
-bool decomposeRelu(const Node& node, Patch& patch) { return spellOut(node, patch, Formula(patch, node)("Max(x, 0)")); }
+bool decomposeRelu(const Node& node, Patch& patch) {
+  // Before version 8, Max does not broadcast.
+  return patch.versionOf("Max") >= 8 && spellOut(node, patch, Formula(patch, node)("Max(x, 0)"));
+}
 
 bool decomposeSigmoid(const Node& node, Patch& patch) {
   return spellOut(node, patch, Formula(patch, node)("Div(1, Add(1, Exp(Neg(x))))"));

@@ -7,10 +7,14 @@
 
 #include "api/catalogue.h"
 #include "api/difference.h"
+#include "api/edit.h"
 #include "api/inspection.h"
 #include "api/model_file.h"
 #include "api/optimization.h"
 #include "api/plan_report.h"
+#include "api/snapshot.h"
+#include "api/target.h"
+#include "api/weights.h"
 #include "host.h"
 #include "ir/clone.h"
 #include "ir/traversal.h"
@@ -21,6 +25,8 @@ namespace {
 
 /// A shorter range is copied: a Blob of very many slices is slow to build and to read.
 constexpr uint64_t kShortestSlice = 1 << 16;
+
+constexpr size_t kMostUndoSteps = 50;
 
 /// `keep` holds for one optimization.
 void forgetKeptNodes(const Model& model) {
@@ -77,6 +83,7 @@ class Session {
         verifyFile();
         draft_ = cloneModel(*file_.model);
         forgetKeptNodes(*draft_);
+        idsBefore_.emplace(*draft_);
       }
       const auto open = [&files](const std::string& path) {
         HostFileSystem system(files);
@@ -96,14 +103,16 @@ class Session {
   val finish() {
     return guarded([&] {
       std::string report = toJson(optimization_->report());
+      std::string changes = draft_ ? describeChanges(*draft_, *idsBefore_, optimization_->log()) : "";
       optimization_.reset();
-      if (draft_) file_.model = std::move(draft_);
+      if (draft_) advanceTo(std::move(draft_), std::move(changes));
       return report;
     });
   }
 
   void cancel() {
     optimization_.reset();
+    idsBefore_.reset();
     draft_.reset();
   }
 
@@ -117,6 +126,63 @@ class Session {
       namingFile(name(), [&] { json = toJson(planMemoryOf(*copy, parsed)); });
       return json;
     });
+  }
+
+  val support(const std::string& target) const {
+    return guarded([&] {
+      const Profile profile = findProfile(target);
+      verifyFile();
+      const std::unique_ptr<Model> copy = cloneModel(*file_.model);
+      forgetKeptNodes(*copy);
+      return toJson(findSupport(*copy, profile));
+    });
+  }
+
+  val graph() const {
+    return guarded([&] { return describeGraph(*file_.model); });
+  }
+
+  std::string changes() const { return changes_; }
+
+  val weight(const std::string& reference) const {
+    return guarded([&] {
+      const TensorRef tensor = findWeight(*file_.model, reference);
+      if (!tensor->isLoadable() || !tensor->payload) fail("only a dense tensor of numbers can be read");
+      if (tensor->byteSize() > INT32_MAX) fail("a weight of 2 GiB or more cannot be read at once");
+      Bytes bytes(static_cast<size_t>(tensor->byteSize()));
+      tensor->payload->read(0, bytes);
+      val result = val::object();
+      result.set("type", std::string(elementName(tensor->type)));
+      result.set("shape", val::array());
+      for (const int64_t size : tensor->dims) result["shape"].call<void>("push", static_cast<double>(size));
+      result.set("bytes", viewOf(bytes).call<val>("slice"));
+      return result;
+    });
+  }
+
+  val weightStatistics(const std::string& reference) const {
+    return guarded([&] { return describeWeight(*findWeight(*file_.model, reference)); });
+  }
+
+  val edit(const std::string& edits, const val& buffers) {
+    return guarded([&] {
+      std::vector<PayloadRef> payloads;
+      for (size_t index = 0; index < buffers["length"].as<size_t>(); ++index) {
+        Bytes bytes(buffers[index]["length"].as<size_t>());
+        viewOf(bytes).call<void>("set", buffers[index]);
+        payloads.push_back(ownedPayload(std::move(bytes)));
+      }
+      advanceTo(editModel(*file_.model, edits, payloads), {});
+      return true;
+    });
+  }
+
+  bool undo() {
+    if (history_.empty()) return false;
+    file_.model = std::move(history_.back().model);
+    changes_ = std::move(history_.back().changes);
+    history_.pop_back();
+    return true;
   }
 
   val plan(const std::string& outputName) {
@@ -163,6 +229,16 @@ class Session {
   }
 
  private:
+  struct Version {
+    std::unique_ptr<Model> model;
+    std::string changes;
+  };
+
+  void advanceTo(std::unique_ptr<Model> model, std::string changes) {
+    if (history_.size() == kMostUndoSteps) history_.erase(history_.begin());
+    history_.push_back({std::exchange(file_.model, std::move(model)), std::exchange(changes_, std::move(changes))});
+  }
+
   const std::string& name() const { return file_.sources[0]->name(); }
 
   void verifyFile() const {
@@ -192,6 +268,10 @@ class Session {
 
   ModelFile file_;
   std::unique_ptr<Model> draft_;
+  std::optional<Numbering> idsBefore_;
+  /// Empty unless the last step was an optimization.
+  std::string changes_;
+  std::vector<Version> history_;
   std::optional<Optimization> optimization_;
   std::vector<OutputPlan> plans_;
   Bytes buffer_;
@@ -219,11 +299,19 @@ EMSCRIPTEN_BINDINGS(core) {
       .function("finish", &Session::finish)
       .function("cancel", &Session::cancel)
       .function("planMemory", &Session::planMemory)
+      .function("support", &Session::support)
+      .function("graph", &Session::graph)
+      .function("changes", &Session::changes)
+      .function("weight", &Session::weight)
+      .function("weightStatistics", &Session::weightStatistics)
+      .function("edit", &Session::edit)
+      .function("undo", &Session::undo)
       .function("plan", &Session::plan)
       .function("save", &Session::save)
       .function("slices", &Session::slices)
       .function("read", &Session::read);
   emscripten::function("outputFormat", &netlathe::formatOfName);
   emscripten::function("describeOptions", &netlathe::describeOptions);
+  emscripten::function("describeTargets", &netlathe::describeTargets);
   emscripten::function("describePasses", &netlathe::describePasses);
 }

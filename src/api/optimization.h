@@ -33,6 +33,8 @@ class Optimization {
   void finish();
   /// From 0 to 1.
   double progress() const { return progress_; }
+  /// Complete after the last step.
+  const RewriteLog& log() const { return log_; }
   /// See `PassManager::afterPass`.
   void afterEachPass(std::function<void(std::string_view pass)> hook) { afterPass_ = std::move(hook); }
 

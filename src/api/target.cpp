@@ -68,6 +68,8 @@ TargetFit fitToTarget(Model& model, const std::string& name, const Options& opti
   return fit;
 }
 
+std::string toJson(const Support& support) { return dumpJson(supportJson(support)); }
+
 std::string toJson(const TargetFit& fit) {
   Json json;
   json["target"] = fit.profile.name;

@@ -25,6 +25,7 @@ struct TargetFit {
 /// Optimizes the model for `options.target` on the way. Messages call it `name`.
 TargetFit fitToTarget(Model& model, const std::string& name, const Options& options, const SourceOpener& open);
 
+std::string toJson(const Support& support);
 std::string toJson(const TargetFit& fit);
 
 /// The built-in profiles, as a JSON object by name.

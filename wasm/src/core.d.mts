@@ -1,5 +1,6 @@
 // The types of ../core.cpp. Options, reports and summaries cross as JSON.
 
+import type { Weight } from "./graph-types.js";
 import type { FileSystem, ModuleFactory, Outcome, Source } from "./host.js";
 
 export interface FileFacts {
@@ -33,6 +34,13 @@ export interface Session {
   finish(): Outcome<string>;
   cancel(): void;
   planMemory(options: string): Outcome<string>;
+  support(target: string): Outcome<string>;
+  graph(): Outcome<string>;
+  changes(): string;
+  weight(reference: string): Outcome<Weight>;
+  weightStatistics(reference: string): Outcome<string>;
+  edit(edits: string, buffers: Uint8Array[]): Outcome<true>;
+  undo(): boolean;
   plan(name: string): Outcome<PlannedFile[]>;
   save(
     path: string,
@@ -47,6 +55,7 @@ export interface Core {
   Session: new () => Session;
   outputFormat(name: string): Outcome<string>;
   describeOptions(): string;
+  describeTargets(): string;
   describePasses(): string;
 }
 

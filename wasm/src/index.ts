@@ -8,6 +8,7 @@ import type { Catalogue, Control, Input, Model, Options, Result, SaveOptions } f
 export { NetlatheError, UsageError } from "./errors.js";
 export type * from "./inspect-types.js";
 export type * from "./plan-types.js";
+export type * from "./graph-types.js";
 export type * from "./types.js";
 
 /** Reads a model, optimizes it and gives the new files. With `output`, it also writes them. */
@@ -42,9 +43,11 @@ export async function diff(before: Input, after: Input): Promise<Difference> {
   return difference;
 }
 
-/** Every option, pipeline, pass and rule, with its description. */
+/** Every option, target, pipeline, pass and rule, with its description. */
 export async function catalogue(): Promise<Catalogue> {
   const core = await newCore();
   const options = JSON.parse(core.describeOptions()) as Catalogue["options"];
-  return { options, ...(JSON.parse(core.describePasses()) as Omit<Catalogue, "options">) };
+  const profiles = JSON.parse(core.describeTargets()) as Record<string, { summary: string }>;
+  const targets = Object.entries(profiles).map(([name, { summary }]) => ({ name, summary }));
+  return { options, targets, ...(JSON.parse(core.describePasses()) as Pick<Catalogue, "pipelines" | "passes">) };
 }

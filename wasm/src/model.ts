@@ -1,12 +1,14 @@
 import type { Core, PlannedFile, Session } from "./core.mjs";
+import { encodeEdits } from "./edits.js";
 import { UsageError } from "./errors.js";
+import type { Changes, Edit, Reference, Snapshot, Weight, WeightStatistics } from "./graph-types.js";
 import { unwrap } from "./host.js";
 import { type InputFacts, readInput } from "./input.js";
 import type { InspectOptions, Inspection } from "./inspect-types.js";
 import { outputFile } from "./output.js";
 import { newCore, pacer, platform } from "./platform.js";
 import type { MemoryPlan, PlanOptions } from "./plan-types.js";
-import type { Control, Input, Model, Options, OutputFile, Report, SaveOptions, Summary } from "./types.js";
+import type { Control, Input, Model, Options, OutputFile, Report, SaveOptions, Summary, Support } from "./types.js";
 
 /** JSON has no bigint, infinity or NaN, so these cross as text. The sign keeps "+NaN" from being a size's name. */
 function encodeOptions(options: Options | InspectOptions | PlanOptions): string {
@@ -22,8 +24,10 @@ export class OpenModel implements Model {
   readonly format: string;
   readonly #core: Core;
   readonly #session: Session;
-  /** Of the files that were read, while the model is still what they hold. */
-  #fileBytes: number | undefined;
+  /** Of the files that were read. */
+  readonly #fileBytes: number;
+  /** How many changes the model is away from those files. */
+  #steps = 0;
   #lastJob: Promise<unknown> = Promise.resolve();
 
   static async read(input: Input, { signal, onProgress }: Control): Promise<OpenModel> {
@@ -61,6 +65,43 @@ export class OpenModel implements Model {
     return this.#enqueue(() => JSON.parse(unwrap(this.#session.planMemory(encodeOptions(options)))) as MemoryPlan);
   }
 
+  support(target: string): Support {
+    return JSON.parse(unwrap(this.#session.support(String(target)))) as Support;
+  }
+
+  graph(): Snapshot {
+    return JSON.parse(unwrap(this.#session.graph())) as Snapshot;
+  }
+
+  changes(): Changes | undefined {
+    const json = this.#session.changes();
+    return json ? (JSON.parse(json) as Changes) : undefined;
+  }
+
+  weight(value: Reference): Weight {
+    return unwrap(this.#session.weight(JSON.stringify(value ?? null)));
+  }
+
+  weightStatistics(value: Reference): WeightStatistics {
+    return JSON.parse(unwrap(this.#session.weightStatistics(JSON.stringify(value ?? null)))) as WeightStatistics;
+  }
+
+  async edit(edits: Edit | readonly Edit[]): Promise<void> {
+    const { json, buffers } = encodeEdits(edits);
+    await this.#enqueue(() => {
+      unwrap(this.#session.edit(json, buffers));
+      ++this.#steps;
+    });
+  }
+
+  undo(): Promise<boolean> {
+    return this.#enqueue(() => {
+      const undone = this.#session.undo();
+      if (undone) --this.#steps;
+      return undone;
+    });
+  }
+
   save({ name, output, ...control }: SaveOptions & Control = {}): Promise<OutputFile[]> {
     return this.#enqueue(() => {
       control.signal?.throwIfAborted();
@@ -83,7 +124,7 @@ export class OpenModel implements Model {
       signal?.throwIfAborted();
       const report = JSON.parse(unwrap(session.finish())) as Report;
       report.before = this.#withFileBytes(report.before);
-      this.#fileBytes = undefined;
+      ++this.#steps;
       return report;
     } finally {
       session.cancel();
@@ -116,7 +157,7 @@ export class OpenModel implements Model {
   }
 
   #withFileBytes<T extends { fileBytes?: number }>(summary: T): T {
-    return this.#fileBytes === undefined ? summary : { ...summary, fileBytes: this.#fileBytes };
+    return this.#steps > 0 ? summary : { ...summary, fileBytes: this.#fileBytes };
   }
 
   /** Jobs run in the order of the calls, whether or not the caller waits for each. */

@@ -1,5 +1,6 @@
 import type { InspectOptions, Inspection } from "./inspect-types.js";
 import type { MemoryPlan, PlanOptions, Schedule } from "./plan-types.js";
+import type { Changes, Edit, Reference, Snapshot, Weight, WeightStatistics } from "./graph-types.js";
 
 /** Bytes, a Blob or File, a model's File together with its data files, or (under Node) a path. */
 export type Input = ArrayBuffer | ArrayBufferView | Blob | Iterable<File> | string;
@@ -98,6 +99,17 @@ export interface Model {
   optimize(options?: Options & Control): Promise<Report>;
   /** Places the tensors in one arena. The model stays as it is. */
   plan(options?: PlanOptions): Promise<MemoryPlan>;
+  /** Which nodes a target cannot run, of the model as it is now. */
+  support(target: string): Support;
+  graph(): Snapshot;
+  /** What `optimize` did, if that was the last change. */
+  changes(): Changes | undefined;
+  weight(value: Reference): Weight;
+  weightStatistics(value: Reference): WeightStatistics;
+  /** Makes all of the edits as one step, or rejects with the reason and changes nothing. */
+  edit(edits: Edit | readonly Edit[]): Promise<void>;
+  /** Takes back the last `edit` or `optimize`. False if there is none. */
+  undo(): Promise<boolean>;
   /** The files keep their contents when the model changes later. */
   save(options?: SaveOptions & Control): Promise<OutputFile[]>;
 }
@@ -136,7 +148,15 @@ export interface Report {
   hints: string[];
 }
 
+export interface Support {
+  nodes: number;
+  /** The fewest groups that the nodes on the target can run in. */
+  partitions: number;
+  fallbacks: { node: string; operator: string; reason: string }[];
+}
+
 export interface Catalogue {
+  targets: { name: string; summary: string }[];
   options: {
     name: keyof Options;
     flag: string;

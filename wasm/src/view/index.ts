@@ -1,0 +1,309 @@
+import type { Snapshot } from "../graph-types.js";
+import { Camera } from "./camera.js";
+import { type Actions, describeBox } from "./details.js";
+import { button, element } from "./dom.js";
+import { layOut, type Layout } from "./layout.js";
+import { paint, type Picture, toSvg } from "./paint.js";
+import { palettes } from "./palette.js";
+import { type Box, buildScene, scopesOf } from "./scene.js";
+import { style } from "./style.js";
+import { canvasSurface } from "./surfaces.js";
+import { neighbour, Search } from "./wayfinding.js";
+
+const millisecondsOfWork = 12;
+const leastScaleOfText = 0.4;
+const leastReadableScale = 0.8;
+const margin = 20;
+const help = "Graph. Arrow keys select a node, Enter opens it, plus and minus zoom, and 0 shows all.";
+
+/** `<netlathe-graph>` draws a model's snapshot. It fires `nodeselect` when the user changes the selection. */
+export class GraphView extends HTMLElement {
+  /** With it, the details of a node offer statistics of its weights. */
+  weightStatistics: Actions["weightStatistics"];
+
+  #snapshot?: Snapshot;
+  #layout?: Layout;
+  #shownGraph = 0;
+  #collapsed = new Set<string>();
+  #selected?: Box;
+  #highlighted: readonly number[] = [];
+  /** Counts layouts, so that an older one stops when a newer one starts. */
+  #turn = 0;
+  #isRedrawDue = false;
+  #needsFraming = false;
+
+  readonly #darkness = matchMedia("(prefers-color-scheme: dark)");
+  readonly #canvas = element("canvas", { tabIndex: 0, role: "application", ariaLabel: help });
+  readonly #camera = new Camera(this.#canvas, () => this.#redraw());
+  readonly #resizes = new ResizeObserver(() => this.#redraw());
+  readonly #search = new Search(
+    (node) => void this.#choose(node),
+    () => this.#redraw(),
+  );
+  readonly #back = button("↑ Out", () => this.#leaveGraph(), "Out to the graph around this one");
+  readonly #depth = element("select", { ariaLabel: "Collapse scopes", onchange: () => this.#collapseToDepth() });
+  readonly #title = element("p", { className: "title" });
+  readonly #description = element("div");
+  readonly #actions = element("slot", { name: "actions" });
+  readonly #details = element("div", { className: "details", hidden: true, ariaLive: "polite" }, [
+    button("×", () => this.#pick(undefined), "Close the details"),
+    this.#title,
+    this.#actions,
+    this.#description,
+  ]);
+
+  constructor() {
+    super();
+    const tools = element("div", { className: "tools" }, [
+      this.#back,
+      ...this.#search.controls,
+      this.#depth,
+      button("−", () => this.#camera.zoom(1 / 1.3), "Zoom out"),
+      button("+", () => this.#camera.zoom(1.3), "Zoom in"),
+      button("Fit", () => this.#frameGraph(0)),
+      button("SVG", () => this.#download(), "Save as SVG"),
+    ]);
+    this.#back.hidden = this.#depth.hidden = true;
+    const root = this.attachShadow({ mode: "open" });
+    // Unlike a style element, this is allowed by a strict content security policy.
+    root.adoptedStyleSheets = [new CSSStyleSheet()];
+    root.adoptedStyleSheets[0].replaceSync(style);
+    root.append(tools, element("div", { className: "stage" }, [this.#canvas, this.#details]));
+    this.#canvas.onclick = (event) => this.#camera.hasDragged || this.#pick(this.#boxAt(event));
+    this.#canvas.ondblclick = (event) => this.#enter(this.#boxAt(event));
+    this.#canvas.onkeydown = (event) => this.#press(event);
+  }
+
+  connectedCallback(): void {
+    this.#resizes.observe(this.#canvas);
+    this.#darkness.onchange = () => this.#redraw();
+  }
+
+  disconnectedCallback(): void {
+    this.#resizes.disconnect();
+    this.#darkness.onchange = null;
+  }
+
+  /** The id of the selected node. */
+  get selected(): number | undefined {
+    return this.#selected?.kind === "node" ? this.#selected.nodes[0] : undefined;
+  }
+
+  /** Shows the main graph, or nothing. It resolves when the layout is done, which never blocks the page for long. */
+  async show(snapshot?: Snapshot): Promise<void> {
+    this.#snapshot = this.#search.snapshot = snapshot;
+    this.#highlighted = [];
+    this.#collapsed = new Set();
+    const levels = snapshot?.nodes.reduce((most, node) => Math.max(most, scopesOf(node).length), 0) ?? 0;
+    const choices = Array.from({ length: levels }, (_, level) => `Level ${level + 1}`);
+    this.#depth.replaceChildren(...["All nodes", ...choices].map((text) => new Option(text)));
+    this.#depth.hidden = levels === 0;
+    await this.#arrange(0);
+  }
+
+  /** Marks these nodes, in place of those marked before. */
+  highlight(nodes: readonly number[]): void {
+    this.#highlighted = nodes;
+    this.#redraw();
+  }
+
+  /** Brings a node to the middle, opening the subgraph and scopes that hold it. */
+  async reveal(id: number, { select = false } = {}): Promise<void> {
+    const node = this.#snapshot?.nodes[id];
+    if (!node) return;
+    const opened = scopesOf(node).filter((scope) => this.#collapsed.delete(scope));
+    const isLaidOut = this.#layout && opened.length === 0 && node.graph === this.#shownGraph;
+    if (!isLaidOut && !(await this.#arrange(node.graph))) return;
+    const box = this.#boxOf(id);
+    if (select) this.#select(box);
+    if (box) this.#centre(box);
+  }
+
+  /** All of the graph that is shown, as an SVG document. */
+  toSvg(): string {
+    const picture = this.#picture();
+    return picture ? toSvg(picture) : "";
+  }
+
+  /** False if a newer layout took over. */
+  async #arrange(graph: number): Promise<boolean> {
+    const turn = ++this.#turn;
+    const snapshot = this.#snapshot;
+    this.#shownGraph = graph;
+    this.#back.hidden = graph === 0;
+    this.#layout = undefined;
+    this.#select(undefined);
+    this.ariaBusy = String(!!snapshot);
+    if (!snapshot) return true;
+    const collapsed = this.#collapsed;
+    const work = (function* () {
+      return yield* layOut(yield* buildScene(snapshot, graph, collapsed), snapshot.values);
+    })();
+    let due = performance.now() + millisecondsOfWork;
+    for (let count = 1; ; ++count) {
+      const step = work.next();
+      if (step.done) {
+        this.#layout = step.value;
+        break;
+      }
+      if (count % 64 > 0 || performance.now() < due) continue;
+      await new Promise((resolve) => setTimeout(resolve));
+      if (turn !== this.#turn) return false;
+      due = performance.now() + millisecondsOfWork;
+    }
+    this.ariaBusy = "false";
+    this.#needsFraming = true;
+    this.#redraw();
+    return true;
+  }
+
+  #boxOf(node: number): Box | undefined {
+    return this.#layout?.boxes[this.#layout.boxOf.get(node) ?? -1];
+  }
+
+  #boxAt(event: MouseEvent): Box | undefined {
+    const { x, y } = this.#camera.pointAt(event);
+    return this.#layout?.boxes.find(
+      (box) => Math.abs(x - box.x) <= box.width / 2 && y >= box.y && y <= box.y + box.height,
+    );
+  }
+
+  #picture(): Picture | undefined {
+    if (!this.#layout?.boxes.length || !this.#snapshot) return undefined;
+    const marked = this.#search.matches.length > 0 ? this.#search.matches : this.#highlighted;
+    return {
+      layout: this.#layout,
+      values: this.#snapshot.values,
+      palette: this.#darkness.matches ? palettes.dark : palettes.light,
+      selected: this.#selected,
+      highlighted: new Set(marked.flatMap((node) => this.#boxOf(node) ?? [])),
+    };
+  }
+
+  #redraw(): void {
+    if (this.#isRedrawDue) return;
+    this.#isRedrawDue = true;
+    requestAnimationFrame(() => {
+      if (this.#needsFraming && this.#canvas.clientWidth > 0) this.#frameGraph(leastReadableScale);
+      this.#isRedrawDue = false;
+      this.#canvas.width = this.#canvas.clientWidth * devicePixelRatio;
+      this.#canvas.height = this.#canvas.clientHeight * devicePixelRatio;
+      const context = this.#canvas.getContext("2d");
+      const picture = this.#picture();
+      if (!context || !picture) return;
+      const { area, scale } = this.#camera;
+      context.scale(scale * devicePixelRatio, scale * devicePixelRatio);
+      context.translate(-area.left, -area.top);
+      paint(canvasSurface(context), picture, area, scale >= leastScaleOfText);
+    });
+  }
+
+  /** Shows all of the graph, or its start if all would be smaller than `leastScale`. */
+  #frameGraph(leastScale: number): void {
+    this.#needsFraming = false;
+    if (!this.#layout?.boxes.length) return;
+    const { left, right, bottom, boxes } = this.#layout;
+    const { clientWidth, clientHeight } = this.#canvas;
+    const [across, down] = [clientWidth / (right - left + 2 * margin), clientHeight / (bottom + 2 * margin)];
+    this.#camera.moveTo(0, 0, Math.max(leastScale, Math.min(across, down, 1)));
+    const { scale } = this.#camera;
+    const x = scale <= across ? (left + right) / 2 : boxes.reduce((top, box) => (box.y < top.y ? box : top)).x;
+    this.#camera.moveTo(x, Math.min(bottom / 2, clientHeight / 2 / scale - margin));
+  }
+
+  /** The details cover the lower part, so a selected box goes above the middle. */
+  #centre({ x, y }: Box): void {
+    this.#needsFraming = false;
+    const scale = Math.max(this.#camera.scale, leastReadableScale);
+    this.#camera.moveTo(x, y + (this.#selected ? this.#canvas.clientHeight / 4 / scale : 0), scale);
+  }
+
+  #select(box: Box | undefined): void {
+    this.#selected = box;
+    this.#details.hidden = !box;
+    this.#title.textContent = box?.title ?? "";
+    this.#actions.hidden = box?.kind !== "node";
+    const actions: Actions = {
+      reveal: (node) => void this.#choose(node),
+      openGraph: (graph) => void this.#arrange(graph),
+      toggleScope: (scope) => void this.#toggleScope(scope),
+      weightStatistics: this.weightStatistics,
+    };
+    this.#description.replaceChildren(...(box && this.#snapshot ? describeBox(this.#snapshot, box, actions) : []));
+    this.#redraw();
+  }
+
+  #pick(box: Box | undefined): void {
+    this.#select(box);
+    this.dispatchEvent(new Event("nodeselect"));
+  }
+
+  async #choose(node: number): Promise<void> {
+    await this.reveal(node, { select: true });
+    this.dispatchEvent(new Event("nodeselect"));
+  }
+
+  #enter(box: Box | undefined): void {
+    if (box?.kind === "scope") return void this.#toggleScope(box.title);
+    const node = box && this.#snapshot?.nodes[box.nodes[0]];
+    const held = this.#snapshot?.graphs.findIndex(
+      (graph) => node && (graph.owner === box.nodes[0] || graph.function === node.operator),
+    );
+    if (held !== undefined && held > 0) void this.#arrange(held);
+  }
+
+  #leaveGraph(): void {
+    const owner = this.#snapshot?.graphs[this.#shownGraph].owner;
+    void (owner === undefined ? this.#arrange(0) : this.#choose(owner));
+  }
+
+  async #toggleScope(scope: string): Promise<void> {
+    const member = this.#selected?.nodes[0] ?? -1;
+    if (!this.#collapsed.delete(scope)) this.#collapsed.add(scope);
+    const box = (await this.#arrange(this.#shownGraph)) && this.#boxOf(member);
+    if (!box) return;
+    this.#pick(box);
+    this.#centre(box);
+    this.#canvas.focus();
+  }
+
+  #collapseToDepth(): void {
+    const level = this.#depth.selectedIndex;
+    this.#collapsed = new Set(
+      level > 0 ? this.#snapshot?.nodes.flatMap((node) => scopesOf(node).slice(level - 1)) : [],
+    );
+    void this.#arrange(this.#shownGraph);
+  }
+
+  #press(event: KeyboardEvent): void {
+    if (event.ctrlKey || event.metaKey || event.altKey) return;
+    const { key } = event;
+    if (key.startsWith("Arrow") && this.#layout) {
+      const box = neighbour(this.#layout, this.#selected, key);
+      if (box) this.#pick(box);
+      if (box) this.#centre(box);
+    } else if (key === "Enter") this.#enter(this.#selected);
+    else if (key === "Escape") this.#pick(undefined);
+    else if (key === "+" || key === "=") this.#camera.zoom(1.3);
+    else if (key === "-") this.#camera.zoom(1 / 1.3);
+    else if (key === "0") this.#frameGraph(0);
+    else return;
+    event.preventDefault();
+  }
+
+  #download(): void {
+    const svg = this.toSvg();
+    if (!svg) return;
+    const href = URL.createObjectURL(new Blob([svg], { type: "image/svg+xml" }));
+    element("a", { href, download: "graph.svg" }).click();
+    setTimeout(() => URL.revokeObjectURL(href), 60_000);
+  }
+}
+
+declare global {
+  interface HTMLElementTagNameMap {
+    "netlathe-graph": GraphView;
+  }
+}
+
+if (!customElements.get("netlathe-graph")) customElements.define("netlathe-graph", GraphView);

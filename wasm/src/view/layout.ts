@@ -1,0 +1,238 @@
+// A layered layout in linear time and without recursion. Long links are what makes such layouts slow and unreadable,
+// so they become a line of text in the box that reads them.
+
+import type { GraphValue } from "../graph-types.js";
+import type { Box, Link, Scene, Work } from "./scene.js";
+
+export const metrics = { title: 26, row: 15, padding: 10, titleLetter: 7.6, rowLetter: 6.1, layerGap: 42, label: 250 };
+
+const mostRows = 5;
+const mostLetters = 30;
+const longestLink = 48;
+/** A value with more users than this, such as a mask that every layer reads, is drawn to near ones alone. */
+const mostUsers = 8;
+const longestSharedLink = 3;
+const boxGap = 28;
+const laneGap = 14;
+const orderingSweeps = 4;
+const placingSweeps = 12;
+
+/** A part of a link, from one layer to the next. */
+export interface Wire {
+  value: number;
+  /** Undefined where the link passes through a layer. */
+  from?: Box;
+  to?: Box;
+  x1: number;
+  y1: number;
+  /** It runs straight down to here, and then bends towards its end. */
+  bend: number;
+  x2: number;
+  y2: number;
+  /** The width that its label may take: 0 but for the first wire of a box. */
+  labelRoom: number;
+}
+
+export interface Layout extends Scene {
+  wires: Wire[];
+  left: number;
+  right: number;
+  bottom: number;
+}
+
+/** A box, or the lane in which a value passes through a layer. */
+interface Slot {
+  box?: Box;
+  value?: number;
+  layer: number;
+  x: number;
+  above: Slot[];
+  below: Slot[];
+}
+
+export function shorten(text: string, letters = mostLetters): string {
+  return text.length <= letters ? text : `…${text.slice(1 - letters)}`;
+}
+
+/** Sorts topologically. Where a cycle stops that, the first waiting box goes next. */
+function* sortBoxes(users: Link[][], links: Link[]): Work<number[]> {
+  const waiting = users.map(() => 0);
+  for (const { to } of links) ++waiting[to];
+  const order = [...waiting.keys()].filter((box) => waiting[box] === 0);
+  for (let next = 0, stuck = 0; next < users.length; ++next) {
+    if (next === order.length) {
+      while (waiting[stuck] <= 0) ++stuck;
+      waiting[stuck] = 0;
+      order.push(stuck);
+    }
+    for (const { to } of users[order[next]]) if (--waiting[to] === 0) order.push(to);
+    yield;
+  }
+  return order;
+}
+
+/** Each box goes as high as it can. Then side branches move down, to end just above their first user. */
+function* assignLayers({ boxes, links }: Scene): Work<number[]> {
+  const users = boxes.map((): Link[] => []);
+  for (const link of links) users[link.from].push(link);
+  const order = yield* sortBoxes(users, links);
+  const layers = boxes.map(() => 0);
+  const isDone = boxes.map(() => false);
+  for (const box of order) {
+    isDone[box] = true;
+    for (const { to } of users[box]) if (!isDone[to]) layers[to] = Math.max(layers[to], layers[box] + 1);
+  }
+  for (const box of order.reverse()) {
+    const first = users[box].reduce((least, { to }) => Math.min(least, layers[to]), Infinity);
+    if (first !== Infinity) layers[box] = Math.max(layers[box], first - 1);
+    yield;
+  }
+  return layers;
+}
+
+function measure(box: Box): void {
+  if (box.rows.length > mostRows) box.rows.splice(mostRows - 1, Infinity, `and ${box.rows.length - mostRows + 1} more`);
+  box.rows = box.rows.map((row) => shorten(row));
+  const widths = box.rows.map((row) => row.length * metrics.rowLetter);
+  box.width = Math.max(36, shorten(box.title).length * metrics.titleLetter, ...widths) + 2 * metrics.padding;
+  box.height = metrics.title + (box.rows.length > 0 ? box.rows.length * metrics.row + 7 : 0);
+}
+
+interface Step {
+  from: Slot;
+  to: Slot;
+  value: number;
+}
+
+/** Gives each value one lane, which all of its near users branch off. */
+function* route(scene: Scene, slots: Slot[], values: GraphValue[]): Work<Step[]> {
+  const steps: Step[] = [];
+  const userCounts = new Map<number, number>();
+  for (const { value } of scene.links) userCounts.set(value, (userCounts.get(value) ?? 0) + 1);
+  const lanes = new Map<number, Slot[]>();
+  const join = (from: Slot, to: Slot, value: number) => {
+    from.below.push(to);
+    to.above.push(from);
+    steps.push({ from, to, value });
+  };
+  for (const { from, to, value } of scene.links) {
+    const span = slots[to].layer - slots[from].layer;
+    if (span < 1 || span > ((userCounts.get(value) ?? 0) > mostUsers ? longestSharedLink : longestLink)) {
+      scene.boxes[to].rows.unshift(`↑ ${shorten(values[value].name, mostLetters - 2)}`);
+      ++scene.boxes[from].farUsers;
+      continue;
+    }
+    const lane = lanes.get(value) ?? [slots[from]];
+    lanes.set(value, lane);
+    while (lane.length < span) {
+      const slot: Slot = { value, layer: slots[from].layer + lane.length, x: 0, above: [], below: [] };
+      join(lane[lane.length - 1], slot, value);
+      lane.push(slot);
+      slots.push(slot);
+    }
+    join(lane[span - 1], slots[to], value);
+    yield;
+  }
+  return steps;
+}
+
+function middleOf(slots: Slot[], fallback: number): number {
+  return slots.length === 0 ? fallback : slots.reduce((sum, slot) => sum + slot.x, 0) / slots.length;
+}
+
+/** Moves each slot as near to its wish as its neighbours allow: adjacent slots that would overlap move as one. */
+function place(row: Slot[], wishOf: (slot: Slot) => number): void {
+  const runs: { first: number; sum: number; weight: number }[] = [];
+  const offsets: number[] = [];
+  for (const [index, slot] of row.entries()) {
+    const previous = row[index - 1];
+    const gap = slot.box || previous?.box ? boxGap : laneGap;
+    offsets.push(previous ? offsets[index - 1] + ((previous.box?.width ?? 0) + (slot.box?.width ?? 0)) / 2 + gap : 0);
+    let run = { first: index, sum: wishOf(slot) - offsets[index], weight: 1 };
+    for (let last = runs.at(-1); last && last.sum / last.weight > run.sum / run.weight; last = runs.at(-1)) {
+      run = { first: last.first, sum: last.sum + run.sum, weight: last.weight + run.weight };
+      runs.pop();
+    }
+    runs.push(run);
+  }
+  for (const [index, { first, sum, weight }] of runs.entries()) {
+    for (let at = first; at < (runs[index + 1]?.first ?? row.length); ++at) row[at].x = sum / weight + offsets[at];
+  }
+}
+
+/** Sweeps down and up in turn. The first sweeps also reorder each row, to undo crossings. */
+function* arrange(rows: Slot[][]): Work<void> {
+  for (let sweep = 0; sweep < orderingSweeps + placingSweeps; ++sweep) {
+    const isDown = sweep % 2 === 0;
+    for (const row of isDown ? rows : [...rows].reverse()) {
+      if (sweep < orderingSweeps) {
+        for (const slot of row) slot.x = middleOf(isDown ? slot.above : slot.below, slot.x);
+        row.sort((a, b) => a.x - b.x);
+        place(row, (slot) => slot.x);
+      } else {
+        place(
+          row,
+          ({ above, below, x }) => middleOf(above, middleOf(below, x)) / 2 + middleOf(below, middleOf(above, x)) / 2,
+        );
+      }
+      yield;
+    }
+  }
+  // Averaging leaves chains slanted, so a last sweep hangs each slot straight under what it follows.
+  for (const row of rows) {
+    place(row, ({ above, x }) => (above.length === 1 && above[0].below.length === 1 ? above[0].x : x));
+    yield;
+  }
+}
+
+export function* layOut(scene: Scene, values: GraphValue[]): Work<Layout> {
+  const layers = yield* assignLayers(scene);
+  const slots = scene.boxes.map((box, index): Slot => ({ box, layer: layers[index], x: 0, above: [], below: [] }));
+  const steps = yield* route(scene, slots, values);
+  const rows: Slot[][] = Array.from({ length: layers.reduce((a, b) => Math.max(a, b + 1), 0) }, () => []);
+  for (const slot of slots) {
+    if (slot.box) measure(slot.box);
+    rows[slot.layer].push(slot);
+    yield;
+  }
+  yield* arrange(rows);
+
+  const layout: Layout = { ...scene, wires: [], left: Infinity, right: -Infinity, bottom: 0 };
+  const tops = [0];
+  const labelRooms = new Map<Box | undefined, number>();
+  for (const [layer, row] of rows.entries()) {
+    layout.bottom = tops[layer];
+    let next: Box | undefined;
+    for (const { box, x } of [...row].reverse()) {
+      layout.left = Math.min(layout.left, x - (box?.width ?? 0) / 2);
+      layout.right = Math.max(layout.right, x + (box?.width ?? 0) / 2);
+      if (!box) continue;
+      // The next box's own label is in the way, and so is that box if it reaches further down.
+      const end = next ? next.x - (next.height > box.height ? next.width / 2 : 0) : Infinity;
+      labelRooms.set(box, Math.min(metrics.label, end - x - metrics.padding));
+      next = box;
+      box.x = x;
+      box.y = tops[layer];
+      layout.bottom = Math.max(layout.bottom, box.y + box.height);
+    }
+    tops.push(layout.bottom + metrics.layerGap);
+  }
+  for (const { from, to, value } of steps) {
+    // Wires that come from the side end off the middle, so that their arrows stay apart.
+    const reach = (to.box?.width ?? 0) / 4;
+    layout.wires.push({
+      value,
+      from: from.box,
+      to: to.box,
+      x1: from.x,
+      y1: tops[from.layer] + (from.box?.height ?? 0),
+      bend: tops[to.layer] - metrics.layerGap + metrics.padding,
+      x2: to.x + (to.above.length > 1 ? Math.max(-reach, Math.min(reach, (from.x - to.x) / 4)) : 0),
+      y2: tops[to.layer],
+      labelRoom: labelRooms.get(from.box) ?? 0,
+    });
+    labelRooms.delete(from.box);
+    yield;
+  }
+  return layout;
+}

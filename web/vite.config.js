@@ -1,8 +1,39 @@
+import { createHash } from "node:crypto";
+import fs from "node:fs";
+import path from "node:path";
+
 import { defineConfig } from "vite";
+
+const here = (name) => path.join(import.meta.dirname, name);
+
+/** Writes the service worker, with the list of all built files and a version that changes with any of them. */
+const offline = {
+  name: "offline",
+  writeBundle({ dir }) {
+    const isFile = (name) => fs.statSync(path.join(dir, name)).isFile();
+    const names = fs.readdirSync(dir, { recursive: true }).filter(isFile).sort();
+    const hash = createHash("sha256");
+    for (const name of names) hash.update(fs.readFileSync(path.join(dir, name)));
+    // ONNX Runtime is many times larger than all the rest, so it is stored when it is first used.
+    const files = names
+      .filter((name) => !/^assets\/(ort-|verify-)/.test(name))
+      .map((name) => name.replace(/index\.html$/, "") || "./");
+    const site = JSON.stringify({ version: hash.digest("hex").slice(0, 16), files });
+    const script = fs.readFileSync(here("service-worker.js"), "utf8");
+    fs.writeFileSync(path.join(dir, "service-worker.js"), `const site = ${site};\n${script}`);
+  },
+};
 
 export default defineConfig({
   // Relative addresses let any folder of any static host serve the page.
   base: "./",
-  build: { outDir: "../build/web", emptyOutDir: true },
+  build: {
+    outDir: "../build/web",
+    emptyOutDir: true,
+    // The content security policy allows no data: addresses.
+    assetsInlineLimit: 0,
+    rolldownOptions: { input: [here("index.html"), here("editor/index.html")] },
+  },
   worker: { format: "es" },
+  plugins: [offline],
 });

@@ -1,0 +1,54 @@
+import type { Report } from "netlathe";
+
+import { element } from "./dom";
+import { formatBytes, formatChange, formatCount, formatLarge } from "./format";
+import type { Measures } from "./messages";
+
+/** A string says why there is no number, and undefined that it is still to come. */
+type Figure = number | string | undefined;
+
+function card(title: string, [before, after]: Figure[], format: (amount: number) => string, note = ""): HTMLElement {
+  const parts: HTMLElement[] = [];
+  if (typeof after !== "number") {
+    parts.push(element("strong", { className: "faint" }, [after ? "–" : "…"]), element("small", {}, [after ?? ""]));
+  } else if (typeof before !== "number") {
+    parts.push(element("strong", {}, [format(after)]), element("small", {}, ["not known before"]));
+  } else {
+    const change = element("span", { className: after < before ? "change gain" : "change" }, [
+      formatChange(before, after),
+    ]);
+    parts.push(element("strong", {}, [format(after)]), change, element("small", {}, [`was ${format(before)}${note}`]));
+  }
+  return element("div", {}, [element("dt", {}, [title]), element("dd", {}, parts)]);
+}
+
+function multiplyAdds({ inspection }: Measures): Figure {
+  if (typeof inspection === "string") return inspection;
+  const { total, uncountedNodes } = inspection.multiplyAdds;
+  if (typeof total === "string") return "depends on the data";
+  return uncountedNodes > 0 ? `not known for ${formatCount(uncountedNodes)} of the nodes` : total;
+}
+
+function peakMemory({ plan }: Measures): Figure {
+  return typeof plan === "string" ? "not known: see Memory" : plan.lowerBound;
+}
+
+/** The four headline numbers, as far as they are known yet. */
+export function figures(report?: Report, measures: Measures[] = []): HTMLElement[] {
+  const summaries = report ? [report.before, report.after] : [];
+  const note = measures.some(({ hasOpenSizes }) => hasOpenSizes) ? ", with open sizes at 1" : "";
+  return [
+    card(
+      "Nodes",
+      summaries.map(({ nodes }) => nodes),
+      formatCount,
+    ),
+    card(
+      "File size",
+      summaries.map(({ fileBytes }) => fileBytes),
+      formatBytes,
+    ),
+    card("Multiply-adds", measures.map(multiplyAdds), formatLarge, note),
+    card("Peak memory", measures.map(peakMemory), formatBytes, note),
+  ];
+}

@@ -1,0 +1,25 @@
+import { byId, element } from "../dom";
+import type { Comparison, Verdict } from "./messages";
+
+let worker: Worker | undefined;
+
+function conclude({ outcome, reason }: Verdict): void {
+  worker?.terminate();
+  byId("verdict").dataset.outcome = outcome;
+  byId("verdict").replaceChildren(element("strong", {}, [outcome]), `: ${reason}`);
+}
+
+/** Makes the Verify button check this comparison. Without one, it hides the button and drops any verdict. */
+export function offerVerifying(comparison?: Comparison): void {
+  worker?.terminate();
+  byId("verdict").replaceChildren();
+  byId("verify").hidden = !comparison;
+  byId("verify").onclick = () => {
+    worker?.terminate();
+    byId("verdict").textContent = "Running both models in ONNX Runtime…";
+    worker = new Worker(new URL("./verify-worker.ts", import.meta.url), { type: "module" });
+    worker.onerror = () => conclude({ outcome: "Not checked", reason: "ONNX Runtime did not load" });
+    worker.onmessage = ({ data }: MessageEvent<Verdict>) => conclude(data);
+    worker.postMessage(comparison);
+  };
+}

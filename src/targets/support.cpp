@@ -16,8 +16,15 @@ using Obstacle = std::optional<std::string>;
 /// The value whose type selects a kernel.
 const Value* typedValue(const Node& node) {
   const std::string& type = node.op().type;
-  const bool byResult = type == "ConstantOfShape" || type == "OneHot" || type == "Where" || node.inputs().empty();
+  const bool byResult = type == "ConstantOfShape" || type == "OneHot" || type == "Where" || type == "SPLIT" ||
+                        type == "TRANSPOSE_CONV" || node.inputs().empty();
   return byResult ? node.output() : node.input(0);
+}
+
+/// A TFLite delegate that demands constant weights widens and densifies them when it loads them.
+bool unpacksWeight(const Node* node) {
+  if (node && node->is("DEQUANTIZE") && node->input(0)->producedBy("DENSIFY")) node = node->input(0)->producer();
+  return node && (node->is("DEQUANTIZE") || node->is("DENSIFY")) && node->input(0)->kind() == ValueKind::Constant;
 }
 
 template <typename T>
@@ -43,7 +50,7 @@ Obstacle operandObstacle(const Node& node, std::string_view op, const Profile& p
   if (constants == profile.constantOperands.end()) return std::nullopt;
   for (const int64_t index : constants->second) {
     const Value* operand = node.input(static_cast<size_t>(index));
-    if (operand && !operand->tensor && !operand->producedBy("Constant")) {
+    if (operand && !operand->tensor && !operand->producedBy("Constant") && !unpacksWeight(operand->producer())) {
       return cat("operand ", index, " is not a constant");
     }
   }
@@ -90,7 +97,7 @@ Support findSupport(Model& model, const Profile& profile) {
   for (const Graph* graph : allGraphs(model)) {
     std::set<uint32_t> turns;
     for (const Node* node : runOrder(graph).nodes) {
-      if (node->is("Constant")) continue;
+      if (node->is("Constant") || (!profile.constantOperands.empty() && unpacksWeight(node))) continue;
       ++support.nodes;
       const std::string op = node->op().isStandard ? node->op().type : cat(node->op().domain, '.', node->op().type);
       const Obstacle obstacle = findObstacle(*node, op, profile);

@@ -239,7 +239,7 @@ def test_planning_the_arena_reorders(optimized):
     wide = [graph.op("ADD", [x, graph.constant(f"w{i}", [i] * 256)], graph.tensor(f"wide{i}", [256])) for i in range(4)]
     keep = schema.ReducerOptionsT(keepDims=True)
     sums = [graph.op("SUM", [each, axis], graph.tensor(f"sum{each}", [1]), keep) for each in wide]
-    before, after = optimized(graph.returns(*sums), "--passes", "default,tflite-arena")
+    before, after = optimized(graph.returns(*sums), "--target", "tflite-micro")
     assert arena_of_plan(load(after)) < 2 * 1024
     assert_same_outputs(before, after)
 
@@ -249,3 +249,11 @@ def test_a_model_with_a_custom_operator_is_left_to_the_runtimes_planner(optimize
     model = graph.returns(graph.op("Fourier", [graph.input("x", [4])], graph.tensor("y", [4])))
     _, after = optimized(model, "--passes", "tflite-arena")
     assert metadata(load(after)) == {PLAN: np.int32([1, 1, 2, -1, -1]).tobytes()}
+
+
+def test_the_xnnpack_target_spells_a_squeeze_as_a_reshape(optimized):
+    graph = Subgraph(new_model())
+    a = graph.op("SQUEEZE", [graph.input("x", [1, 4])], graph.tensor("a", [4]), schema.SqueezeOptionsT([0]))
+    before, after = optimized(graph.returns(graph.op("TANH", [a], graph.tensor("y", [4]))), "--target", "xnnpack")
+    assert operator_names(load(after)) == ["RESHAPE", "TANH"]
+    assert_same_outputs(before, after)

@@ -2,7 +2,7 @@
 
 # The preset compiles for size alone. These loop over weights, or run many times for each node.
 target_compile_options(netlathe_kernels PRIVATE -O2)
-foreach(target netlathe_io netlathe_tensor netlathe_symbolic netlathe_ir)
+foreach(target netlathe_tensor netlathe_symbolic)
   target_compile_options(${target} PRIVATE -Os)
 endforeach()
 

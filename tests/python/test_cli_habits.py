@@ -64,9 +64,15 @@ def test_data_is_reused_only_where_it_can_be_found(native, folder):
 
 @pytest.mark.parametrize(
     ("line", "expected"),
-    [("opt", "optimize"), ("a.onnx b.onnx --freeze", "--freeze-initializers"), ("a b --skip fold-ba", "fold-batch-norm")],
+    [
+        ("opt", "optimize"),
+        ("a.onnx b.onnx --freeze", "--freeze-initializers"),
+        ("a b --skip fold-ba", "fold-batch-norm"),
+    ],
 )
 def test_bash_completes(native, line, expected):
     script = native("completion", "bash").stdout
     call = f"COMP_WORDS=(netlathe {line}); COMP_CWORD={len(line.split())}; _netlathe; echo ${{COMPREPLY[*]}}"
-    assert subprocess.run(["bash", "-c", script + call], capture_output=True, text=True, check=True).stdout.split() == [expected]
+    assert subprocess.run(["bash", "-c", script + call], capture_output=True, text=True, check=True).stdout.split() == [
+        expected
+    ]

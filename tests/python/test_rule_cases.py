@@ -85,4 +85,6 @@ def test_the_runtime_agrees(native, tmp_path, text):
 
 
 def test_the_page_of_passes_is_current(tool):
-    assert tool("pass_table")().stdout == (RULES.parents[1] / "docs/passes.md").read_text(), "see the page's introduction"
+    assert tool("pass_table")().stdout == (RULES.parents[1] / "docs/passes.md").read_text(), (
+        "see the page's introduction"
+    )

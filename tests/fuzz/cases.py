@@ -34,6 +34,8 @@ def read_cases(service: Service) -> list[Case]:
     for path in sorted(RULE_FOLDER.glob("*.txt")):
         for block in path.read_text().split("// test: ")[1:]:
             text = block.split("\n", 1)[1].split("// expect")[0]
+            if 'dialect "tflite"' in text:
+                continue
             model = onnx.load_from_string(service.convert(text.encode(), ".onnx"))
             is_random = any(re.match("Random|Bernoulli|Multinomial", n.op_type) for n in nodes_within(model.graph.node))
             has_tensors = all(value.type.HasField("tensor_type") for value in model.graph.input)

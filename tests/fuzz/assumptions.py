@@ -53,6 +53,23 @@ class Tripwires:
                 gaps = self.op("Abs", self.op("Sub", self.op("Shape", node.output[0]), self.op("Shape", part)))
                 along = self.op("Gather", gaps, self.ints(attributes["axis"]))
                 yield self.op("Sub", self.op("ReduceSum", gaps), along)
+        elif node.op_type == "ConcatFromSequence":
+            # Nor those of an empty item. The sequences of these graphs are short, so three places cover them.
+            middle = self.op("Div", self.op("SequenceLength", node.input[0]), self.ints(2))
+            places = (self.ints(0), middle, self.ints(-1))
+            first, *others = (self.op("Shape", self.op("SequenceAt", node.input[0], place)) for place in places)
+            for other in others:
+                gaps = self.op("Abs", self.op("Sub", first, other))
+                along = (
+                    self.ints(0)
+                    if attributes.get("new_axis")
+                    else self.op("Gather", gaps, self.ints(attributes["axis"]))
+                )
+                yield self.op("Sub", self.op("ReduceSum", gaps), along)
+        elif node.op_type == "Cast" and attributes["to"] in WIDE_INTEGERS and self.types.get(node.input[0]) in FLOATS:
+            # ONNX leaves it open what integer an infinity becomes.
+            for op, limit in (("Greater", 2**63 - 1), ("Less", -(2**63))):
+                yield self.op("Cast", self.compare(op, node.input[0], limit), to=TensorProto.INT64)
         elif node.op_type == "NonZero":
             # The runtime treats a scalar as a vector, and ONNX's checker does not.
             yield self.is_zero(self.op("Size", self.op("Shape", node.input[0])))

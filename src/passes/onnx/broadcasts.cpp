@@ -79,9 +79,18 @@ bool dropBeforeBroadcast(const Node& node, Patch& patch, bool reshapes) {
   return false;
 }
 
-bool dropReshape(const Node& node, Patch& patch) { return dropBeforeBroadcast(node, patch, true); }
+bool dropReshape(const Node& node, Patch& patch) {
+  return !node.is("MatMul") && dropBeforeBroadcast(node, patch, true);
+}
 
-bool dropRepetition(const Node& node, Patch& patch) { return dropBeforeBroadcast(node, patch, false); }
+bool dropRepetition(const Node& node, Patch& patch) {
+  return !node.is("MatMul") && dropBeforeBroadcast(node, patch, false);
+}
+
+/// Runtimes choose a product's kernel, and so the order of its sums, by the batch axes.
+bool dropBeforeMatMul(const Node& node, Patch& patch) {
+  return dropBeforeBroadcast(node, patch, true) || dropBeforeBroadcast(node, patch, false);
+}
 
 /// An Expand of `x` with a constant target, which has 1 for a size that stays.
 Value* expandTo(Patch& patch, Value* x, const Dims& sizes) {
@@ -199,6 +208,8 @@ constexpr std::array kBroadcastRules{
     Rule{"expand-before-broadcast", Exactness::Exact,
          "An Expand, Tile or uniform fill goes where the other operands give the result the same sizes", "",
          dropRepetition, kPure},
+    Rule{"matmul-broadcast", Exactness::Rounding, "Both of these for the batch axes of a MatMul", "MatMul",
+         dropBeforeMatMul},
     Rule{"expand-chain", Exactness::Exact, "Two broadcasts in a row are one", "Expand Tile", mergeExpands},
     Rule{"concat-to-expand", Exactness::Exact, "A Concat of one value along an axis of size 1 is an Expand", "Concat",
          concatToExpand},

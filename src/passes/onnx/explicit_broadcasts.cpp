@@ -42,7 +42,7 @@ constexpr std::array kExplicitBroadcastRules{
          .apply = expandOperands,
          .traits = kBroadcasting,
          .onRequest = true,
-         .undoes = "reshape-before-broadcast expand-before-broadcast expand-later"},
+         .undoes = "reshape-before-broadcast expand-before-broadcast expand-later expand-later-rounded"},
 };
 
 }  // namespace

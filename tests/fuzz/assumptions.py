@@ -24,6 +24,7 @@ class Tripwires:
         graphs = list(graphs_within(self.model.graph))
         self.constants = {tensor.name for graph in graphs for tensor in graph.initializer}
         self.constants |= {node.output[0] for node in nodes_within(graphs[0].node) if node.op_type == "Constant"}
+        self.producers = {node.output[0]: node for node in nodes_within(graphs[0].node) if node.output}
         self.types = element_types(graphs)
         self.names = (f"tripwire{number}" for number in itertools.count())
         for graph in reversed(graphs):
@@ -54,12 +55,9 @@ class Tripwires:
                 along = self.op("Gather", gaps, self.ints(attributes["axis"]))
                 yield self.op("Sub", self.op("ReduceSum", gaps), along)
         elif node.op_type == "ConcatFromSequence":
-            # Nor those of an empty item. The sequences of these graphs are short, so three places cover them.
-            middle = self.op("Div", self.op("SequenceLength", node.input[0]), self.ints(2))
-            places = (self.ints(0), middle, self.ints(-1))
-            first, *others = (self.op("Shape", self.op("SequenceAt", node.input[0], place)) for place in places)
-            for other in others:
-                gaps = self.op("Abs", self.op("Sub", first, other))
+            # Nor those of an empty item.
+            for pair in itertools.pairwise(self.items_of(node.input[0])):
+                gaps = self.op("Abs", self.op("Sub", *(self.op("Shape", item) for item in pair)))
                 along = (
                     self.ints(0)
                     if attributes.get("new_axis")
@@ -81,6 +79,13 @@ class Tripwires:
             # The runtime does these in floats, and so gets large integers wrong.
             for op, limit in (("Greater", 2**29), ("Less", -(2**29))):
                 yield self.op("Cast", self.compare(op, node.input[0], limit), to=TensorProto.INT64)
+
+    def items_of(self, sequence: str) -> list[str]:
+        """The tensors that were put into it, in any order."""
+        node = self.producers.get(sequence)
+        if node and node.op_type == "SequenceInsert":
+            return [*self.items_of(node.input[0]), node.input[1]]
+        return list(node.input) if node and node.op_type == "SequenceConstruct" else []
 
     def compare(self, op: str, value: str, number: int) -> str:
         return self.op(op, *(self.op("Cast", side, to=TensorProto.FLOAT) for side in (value, self.ints(number))))

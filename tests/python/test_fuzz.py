@@ -8,7 +8,7 @@ import sys
 import pytest
 from conftest import ROOT
 
-GRAPHS = 800
+GRAPHS = 1000
 
 
 def fuzzer(*arguments):

@@ -79,16 +79,18 @@ bool dropBeforeBroadcast(const Node& node, Patch& patch, bool reshapes) {
   return false;
 }
 
+/// Runtimes choose the kernel by a product's batch axes, and by whether an exponent is one number.
+bool roundsByLayout(const Node& node) { return node.is("MatMul") || node.is("Pow"); }
+
 bool dropReshape(const Node& node, Patch& patch) {
-  return !node.is("MatMul") && dropBeforeBroadcast(node, patch, true);
+  return !roundsByLayout(node) && dropBeforeBroadcast(node, patch, true);
 }
 
 bool dropRepetition(const Node& node, Patch& patch) {
-  return !node.is("MatMul") && dropBeforeBroadcast(node, patch, false);
+  return !roundsByLayout(node) && dropBeforeBroadcast(node, patch, false);
 }
 
-/// Runtimes choose a product's kernel, and so the order of its sums, by the batch axes.
-bool dropBeforeMatMul(const Node& node, Patch& patch) {
+bool dropWithRounding(const Node& node, Patch& patch) {
   return dropBeforeBroadcast(node, patch, true) || dropBeforeBroadcast(node, patch, false);
 }
 
@@ -208,8 +210,8 @@ constexpr std::array kBroadcastRules{
     Rule{"expand-before-broadcast", Exactness::Exact,
          "An Expand, Tile or uniform fill goes where the other operands give the result the same sizes", "",
          dropRepetition, kPure},
-    Rule{"matmul-broadcast", Exactness::Rounding, "Both of these for the batch axes of a MatMul", "MatMul",
-         dropBeforeMatMul},
+    Rule{"broadcast-rounded", Exactness::Rounding, "Both of these for Pow, and for the batch axes of a MatMul",
+         "MatMul Pow", dropWithRounding},
     Rule{"expand-chain", Exactness::Exact, "Two broadcasts in a row are one", "Expand Tile", mergeExpands},
     Rule{"concat-to-expand", Exactness::Exact, "A Concat of one value along an axis of size 1 is an Expand", "Concat",
          concatToExpand},

@@ -107,6 +107,12 @@ TEST(Driver, ExactLeavesAComputedWeightComputed) {
   EXPECT_NE(optimizedText(*parseText(kLinear), {"fold-constants"}), canonicalText(kLinear));
 }
 
+TEST(Driver, ExactLeavesAnExponentItsShape) {
+  constexpr std::string_view kPower = "graph(x: f32[4], p: f32[1]) { e = Expand(p, [4]); y = Pow(x, e); return y }";
+  EXPECT_EQ(optimizedText(*parseText(kPower), {}, {}, {.exact = true}), canonicalText(kPower));
+  EXPECT_NE(optimizedText(*parseText(kPower)), canonicalText(kPower));
+}
+
 TEST(Driver, AKeptNodeStays) {
   const auto model = parseText(kThreeNoOps);
   keepNodes(*model, {"b"});

@@ -42,7 +42,8 @@ constexpr std::array kExplicitBroadcastRules{
          .apply = expandOperands,
          .traits = kBroadcasting,
          .onRequest = true,
-         .undoes = "reshape-before-broadcast expand-before-broadcast expand-later expand-later-rounded"},
+         .undoes =
+             "reshape-before-broadcast expand-before-broadcast broadcast-rounded expand-later expand-later-rounded"},
 };
 
 }  // namespace

@@ -6,7 +6,6 @@ from pathlib import Path
 
 import numpy as np
 import onnx
-from huggingface_hub import hf_hub_download
 from subject import Feed, Subject
 
 
@@ -47,6 +46,8 @@ HUB_MODELS = {
 
 def from_hub(name: str, folder: Path) -> Subject:
     """The copy keeps every tool away from the download cache."""
+    from huggingface_hub import hf_hub_download  # No other suite needs it.
+
     model = HUB_MODELS[name]
     path = folder / "model.onnx"
     shutil.copyfile(hf_hub_download(model.repository, model.file), path)

@@ -14,14 +14,23 @@ const offline = {
     const names = fs.readdirSync(dir, { recursive: true }).filter(isFile).sort();
     const hash = createHash("sha256");
     for (const name of names) hash.update(fs.readFileSync(path.join(dir, name)));
-    // ONNX Runtime is many times larger than all the rest, so it is stored when it is first used.
+    // Each runtime is many times larger than all the rest, so it is stored when it is first used.
     const files = names
-      .filter((name) => !/^assets\/(ort-|verify-)/.test(name))
+      .filter((name) => !/^assets\/(ort|onnx-runtime|litert|verify)/.test(name))
       .map((name) => name.replace(/index\.html$/, "") || "./");
     const site = JSON.stringify({ version: hash.digest("hex").slice(0, 16), files });
     const script = fs.readFileSync(here("service-worker.js"), "utf8");
     fs.writeFileSync(path.join(dir, "service-worker.js"), `const site = ${site};\n${script}`);
   },
+};
+
+/** A module worker cannot load a classic script. */
+const litertAsModule = {
+  name: "litert-as-module",
+  transform: (code, id) =>
+    /litert_wasm_\w+\.js$/.test(id)
+      ? `${code.slice(0, code.indexOf("// Export using a UMD")).replaceAll(/require\("node:\w+"\)/g, "undefined")}export default ModuleFactory;`
+      : undefined,
 };
 
 export default defineConfig({
@@ -34,6 +43,6 @@ export default defineConfig({
     assetsInlineLimit: 0,
     rolldownOptions: { input: [here("index.html"), here("editor/index.html")] },
   },
-  worker: { format: "es" },
+  worker: { format: "es", plugins: () => [litertAsModule] },
   plugins: [offline],
 });

@@ -20,8 +20,10 @@ SUITES = {
     "wide": "contests:wide",
     "heavy": "contests:heavy",
     "scaled": "contests:scaled",
+    "page": "page:drawing",
+    "page-weights": "page:weights",
 }
-DEFAULT_SUITES = ["hub", "deep", "wide", "heavy", "scaled"]
+DEFAULT_SUITES = ["hub", "deep", "wide", "heavy", "scaled", "page", "page-weights"]
 
 
 def names_from(choices: list[str]) -> Callable[[str], list[str]]:

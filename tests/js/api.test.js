@@ -5,7 +5,7 @@ import { test } from "node:test";
 
 import { catalogue, NetlatheError, open, optimize, UsageError } from "netlathe";
 
-import { assertOptimized, bytesOf, makeSample, readAsFile, root, scratchPath } from "./support.js";
+import { assertOptimized, bytesOf, makeSample, readAsFile, root, scratchPath, splitWeights } from "./support.js";
 
 const sample = makeSample();
 const bytes = fs.readFileSync(sample);
@@ -54,6 +54,25 @@ test("the result refers to the weights in the input's Blob", async (t) => {
     slice.mock.calls.map((call) => call.result.size),
     [256 * 256 * 4],
   );
+});
+
+test("every missing data file is named", async () => {
+  const text = "graph(x: f32[2,32]) { a = MatMul(x, f32[32,32] random); y = MatMul(a, f32[32,32] random); return y }";
+  const model = scratchPath("model.onnx");
+  await (await open(Buffer.from(text))).save({ output: model });
+  splitWeights(model);
+  await assert.rejects(optimize(readAsFile(model)), /the data file '[^']+' is missing.*\. Also missing: '[^']+'$/);
+});
+
+test("making a Blob reports progress, and can be aborted", async () => {
+  const [file] = (await optimize(bytes)).files;
+  const fractions = [];
+  await file.blob({ onProgress: ({ fraction }) => fractions.push(fraction) });
+  assert.deepEqual([fractions[0], fractions.at(-1)], [0, 1]);
+  const controller = new AbortController();
+  await assert.rejects(file.blob({ onProgress: () => controller.abort(), signal: controller.signal }), {
+    name: "AbortError",
+  });
 });
 
 test("options reach the optimizer", async () => {

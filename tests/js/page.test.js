@@ -2,12 +2,12 @@ import assert from "node:assert/strict";
 import fs from "node:fs";
 import path from "node:path";
 import { after, afterEach, before, beforeEach, test } from "node:test";
-import { gzipSync } from "node:zlib";
 
 import axe from "axe-core";
 import { open } from "netlathe";
 import { chromium } from "playwright-core";
 
+import { downloadAll as downloadAllTo, drop, save as saveTo } from "./browser.js";
 import { serveSite } from "./site.js";
 import { assertOptimized, bytesOf, makeSample, scratchPath } from "./support.js";
 
@@ -43,7 +43,7 @@ afterEach(async () => {
 
 const click = (name, within = page) => within.getByRole("button", { name, exact: true }).click();
 const figure = (title) => page.locator("#figures > div", { hasText: title }).locator("dd");
-const svgOf = (id) => page.locator(`#${id}[aria-busy=false]`).evaluate((view) => view.toSvg());
+const svgOf = (id) => page.locator(`#${id}[aria-busy=false]:not(.waiting)`).evaluate((view) => view.toSvg());
 const textFile = (text) => ({ name: "model.txt", mimeType: "text/plain", buffer: Buffer.from(text) });
 
 async function converted(text, name) {
@@ -61,19 +61,29 @@ async function give(files) {
   await finished();
 }
 
-async function save(trigger, folder = scratchPath(".")) {
-  const [download] = await Promise.all([page.waitForEvent("download"), trigger.click()]);
-  const file = path.join(folder, download.suggestedFilename());
-  await download.saveAs(file);
-  return file;
+const save = (trigger) => saveTo(trigger, scratchPath("."));
+const downloadAll = () => downloadAllTo(page, scratchPath("."));
+
+async function verdict() {
+  await click("Verify");
+  await page.locator("#verdict strong").waitFor();
+  return page.locator("#verdict").textContent();
 }
 
-/** Saves every file that the page offers in one folder, and returns the path of the first. */
-async function downloadAll() {
-  const folder = scratchPath(".");
-  const paths = [];
-  for (const link of await page.getByRole("link", { name: "Download" }).all()) paths.push(await save(link, folder));
-  return paths[0];
+/** The optimizer gives no wrong result, so the next check is handed one. */
+function substituteResult({ name, buffer }) {
+  return page.evaluate(
+    ([name, bytes]) => {
+      const { prototype } = globalThis.Worker;
+      const post = prototype.postMessage;
+      prototype.postMessage = function (message) {
+        if (!message.result) return post.call(this, message);
+        prototype.postMessage = post;
+        this.postMessage({ ...message, result: [new File([new Uint8Array(bytes)], name)] });
+      };
+    },
+    [name, [...buffer]],
+  );
 }
 
 async function select(view, text) {
@@ -94,37 +104,50 @@ async function assertAccessible() {
 
 test("the first visit transfers at most 1 MB compressed", async () => {
   await page.waitForFunction(() => navigator.serviceWorker.controller);
-  const sizes = [...site.served].map((file) => gzipSync(fs.readFileSync(file)).length);
-  assert.ok(sizes.reduce((a, b) => a + b) <= 1_000_000);
+  assert.ok(site.compressedBytes() <= 1_000_000);
   assert.equal([...site.served].filter((file) => file.endsWith(".wasm")).length, 1);
 });
 
-test("verifying passes, fails, or says why it could not check", async () => {
-  async function verdict() {
-    await click("Verify");
-    await page.locator("#verdict strong").waitFor();
-    return page.locator("#verdict").textContent();
-  }
-  await page.locator("#folder").setInputFiles(path.dirname(makeSample("weights.bin")));
-  assert.match(await verdict(), /^Passed/);
-
-  // The optimizer gives no wrong result, so the runtime's worker is handed one.
-  const [negated, kept] = ["Neg", "Identity"].map((operator) => `graph(x: f32[n,8]) { y = ${operator}(x); return y }`);
-  await give(await converted(negated, "negated.onnx"));
-  await page.evaluate(
-    (bytes) => {
-      const { prototype } = globalThis.Worker;
-      const post = prototype.postMessage;
-      prototype.postMessage = function (comparison) {
-        prototype.postMessage = post;
-        this.postMessage({ ...comparison, result: [{ name: "wrong.onnx", blob: new Blob([new Uint8Array(bytes)]) }] });
-      };
-    },
-    [...(await converted(kept, "kept.onnx")).buffer],
+test("the page can be installed", async () => {
+  const session = await context.newCDPSession(page);
+  const { installabilityErrors } = await session.send("Page.getInstallabilityErrors");
+  // The tests' window is a private one.
+  assert.deepEqual(
+    installabilityErrors.filter(({ errorId }) => errorId !== "in-incognito"),
+    [],
   );
+});
+
+test("verifying passes, fails, or says why it could not check", async () => {
+  const sample = makeSample("weights.bin");
+  await page.locator("#folder").setInputFiles(path.dirname(sample));
+  assert.match(await verdict(), /^Passed: ONNX Runtime/);
+
+  const [negated, kept] = ["Neg", "Identity"].map((operator) => `graph(x: f32[n,8]) { y = ${operator}(x); return y }`);
+  await give(await converted(negated, "negated.nlg"));
+  await substituteResult(await converted(kept, "kept.onnx"));
   assert.match(await verdict(), /^Failed: the output y differs by 2/);
   await give(await converted("graph(x: f32[2]) { y = custom.Op(x); return y: f32[2] }", "custom.onnx"));
   assert.match(await verdict(), /^Not checked: .*custom/);
+});
+
+test("so does verifying in LiteRT, which is stored for use without a network", async () => {
+  const model = (body, type = "f32") =>
+    converted(`dialect "tflite"\ngraph(x: ${type}[2,8]) { ${body}; return y }`, "model.tflite");
+  await page.waitForFunction(() => navigator.serviceWorker.controller);
+  await give(await model("unused = RESHAPE(x, i32[1] {16}); y = RESHAPE(x, i32[2] {8, 2})", "i8"));
+  assert.match(await verdict(), /^Passed: LiteRT gives equal outputs/);
+
+  await page.waitForFunction(async () => {
+    const cache = await globalThis.caches.open((await globalThis.caches.keys())[0]);
+    return (await cache.keys()).some(({ url }) => /litert.*wasm$/.test(url));
+  });
+  site.close();
+  await give(await model("y = NEG(x)"));
+  await substituteResult(await model("y = ABS(x)"));
+  assert.match(await verdict(), /^Failed: the output y differs by/);
+  await give(await model("y = NEG(x)", "string"));
+  assert.match(await verdict(), /^Not checked: /);
 });
 
 test("after one visit, each format is optimized and downloaded without a network", async () => {
@@ -151,26 +174,51 @@ test("after one visit, each format is optimized and downloaded without a network
   }
 });
 
-test("a missing data file is named and can follow, and a folder brings it along", async () => {
+test("missing data files are named and can follow", async () => {
   const sample = makeSample("weights.bin");
-  await page.locator("#files").setInputFiles(sample);
+  await drop(page, [sample]);
   await page
     .getByRole("alert")
     .getByText(/weights.bin.* missing/)
     .waitFor();
-  await give(path.join(path.dirname(sample), "weights.bin"));
+  await drop(page, [path.join(path.dirname(sample), "weights.bin")]);
+  await page.locator("[data-state=done]").waitFor();
   assertOptimized(sample, await downloadAll());
-  await page.reload();
-  await page.locator("#folder").setInputFiles(path.dirname(sample));
+});
+
+test("a dropped folder brings data files from its subfolders, and offers each of its models", async () => {
+  const folder = scratchPath("repository");
+  fs.mkdirSync(path.join(folder, "onnx/data"), { recursive: true });
+  const sample = makeSample("data/weights.bin", path.join(folder, "onnx/model.onnx"));
+  const variant = await converted("graph(x: f32[2]) { y = Neg(x); return y }", "model_variant.onnx");
+  fs.writeFileSync(path.join(folder, "onnx", variant.name), variant.buffer);
+  fs.writeFileSync(path.join(folder, "config.json"), "{}");
+  await drop(page, [folder]);
   await finished();
-  assert.equal(await figure("Nodes").locator("strong").textContent(), "3");
+  assertOptimized(sample, await downloadAll());
+
+  await page.getByLabel("Outputs", { exact: true }).fill("product");
+  await page.keyboard.press("Enter");
+  await page.getByLabel("The model to open").selectOption({ index: 1 });
+  await page.getByRole("link", { name: "Download model_variant.optimized.onnx" }).waitFor();
+  assert.equal(new URL(page.url()).hash, "", "a setting that names a part of the last model is dropped");
+});
+
+test("a broken file is refused with the reason", async () => {
+  const buffer = fs.readFileSync(makeSample()).subarray(0, 1000);
+  await page.locator("#files").setInputFiles({ name: "cut.onnx", mimeType: "application/octet-stream", buffer });
+  await page
+    .getByRole("alert")
+    .getByText(/^cut.onnx: /)
+    .waitFor();
+  await assertAccessible();
 });
 
 test("settings come from the address, run the job again, and show as a command", async () => {
   await page.goto(`${site.address}#skip=default&unknown=1`);
   await give(textFile("graph(x: f32[n,4]) { a = Identity(x); y = MatMul(a, f32[4,8] random); z = Relu(y); return z }"));
   assert.equal(await figure("Nodes").locator("strong").textContent(), "3");
-  await figure("Multiply-adds").getByText("was 32, with open sizes at 1").waitFor();
+  await figure("Multiply-adds").getByText("was 32, open sizes at 1").waitFor();
 
   await click("Reset");
   await page.getByLabel("Input shape").fill("x: 2,4");
@@ -191,12 +239,31 @@ test("settings come from the address, run the job again, and show as a command",
   assert.match(await svgOf("after"), />Identity</);
 });
 
+test("sizes, passes, precision and format have controls of their own", async () => {
+  await give(textFile("graph(x: f32[n,m], z: f32[n,1]) { a = Identity(x); y = Mul(a, z); return y }"));
+  for (const [name, size] of Object.entries({ n: "2", m: "5" })) {
+    await page.getByLabel(name, { exact: true }).fill(size);
+    await page.keyboard.press("Enter");
+  }
+  await page.getByText("Passes that run").click();
+  await page.getByLabel("no-ops").uncheck();
+  await page.getByLabel("Fp16", { exact: true }).check();
+  await page.getByLabel("Save as", { exact: true }).selectOption("ONNX");
+  await finished();
+  const command = "netlathe optimize model.txt model.optimized.onnx --input-shape x:2,5 --skip no-ops --fp16";
+  assert.equal(await page.locator("#command").textContent(), command);
+  assert.equal((await open(await downloadAll())).format, "onnx");
+  await page.getByRole("tab", { name: "Inputs and outputs" }).click();
+  await page.getByRole("row", { name: "Output y f32[2,5] f32[2,5]" }).waitFor();
+});
+
 test("a target's fall-backs are listed", async () => {
   await page.goto(`${site.address}#target=webnn`);
   await give(textFile("graph(x: f32[2,2]) { y = Det(x); return y }"));
   await page.getByRole("tab", { name: "Target" }).click();
+  await page.locator("#target table").waitFor();
   assert.deepEqual((await page.locator("#target td").allTextContents()).slice(1, 2), ["Det"]);
-  assert.equal(await page.locator("#target-names [value=webnn]").count(), 1);
+  assert.equal(await page.locator("#option-target").inputValue(), "webnn");
 });
 
 test("a job can be cancelled and run again", async () => {
@@ -205,6 +272,22 @@ test("a job can be cancelled and run again", async () => {
   await click("Run again");
   await finished();
   assert.equal(path.basename(await downloadAll()), "sample.optimized.onnx");
+
+  // This time the job is well under way.
+  await page.evaluate(() => {
+    const { document, MutationObserver } = globalThis;
+    const status = document.getElementById("status");
+    const watcher = new MutationObserver(() => {
+      if (status.textContent !== "Optimizing…") return;
+      watcher.disconnect();
+      document.getElementById("cancel").click();
+    });
+    watcher.observe(status, { childList: true });
+  });
+  await page.getByLabel("Exact", { exact: true }).check();
+  await page.getByText("Cancelled.").waitFor();
+  assert.match(await svgOf("before"), />BatchNormalization</);
+  assert.equal(await page.locator("#after:not(.waiting), #downloads a").count(), 0);
 });
 
 test("the sample's changes, scopes and weights can be explored, in every state without an axe violation", async () => {
@@ -220,7 +303,7 @@ test("the sample's changes, scopes and weights can be explored, in every state w
   await click("Statistics", details);
   await details.getByText(/mean .* 432 elements/).waitFor();
   await assertAccessible();
-  await page.locator("#before canvas").press("ArrowDown");
+  await page.locator("#before").getByRole("application").press("ArrowDown");
   assert.equal(await details.locator(".title").textContent(), "BatchNormalization");
   await click("Collapse its scope");
   assert.match(await svgOf("before"), />\/stem<.*>4 nodes</);

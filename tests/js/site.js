@@ -1,6 +1,7 @@
 import fs from "node:fs";
 import http from "node:http";
 import path from "node:path";
+import { gzipSync } from "node:zlib";
 
 import { root } from "./support.js";
 
@@ -38,6 +39,8 @@ export async function serveSite() {
     address: `http://127.0.0.1:${server.address().port}${subPath}`,
     strays,
     served,
+    /** What a host that compresses would have sent so far, with each file counted once. */
+    compressedBytes: () => [...served].reduce((sum, file) => sum + gzipSync(fs.readFileSync(file)).length, 0),
     close() {
       server.close();
       server.closeAllConnections();

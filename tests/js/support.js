@@ -19,15 +19,19 @@ function sampleScript(...words) {
 }
 
 /** Writes an ONNX model of six nodes, of which three are needed, and returns its path. */
-export function makeSample(...dataFile) {
-  const file = scratchPath("sample.onnx");
-  sampleScript("make", file, ...dataFile);
+export function makeSample(dataFile, file = scratchPath("sample.onnx")) {
+  sampleScript("make", file, ...(dataFile ? [dataFile] : []));
   return file;
 }
 
 /** ONNX's checker accepts the result, it has three nodes, and ONNX Runtime gives the original's outputs. */
 export function assertOptimized(original, result) {
   sampleScript("compare", original, result);
+}
+
+/** Moves each weight of an ONNX model to a data file of its own. */
+export function splitWeights(file) {
+  sampleScript("split", file);
 }
 
 export function readAsFile(file) {

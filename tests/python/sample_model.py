@@ -1,6 +1,7 @@
 """A small model for the tests of the front ends, and a comparison in ONNX Runtime. The Node tests run it as a script:
 
 sample_model.py make PATH [DATA_FILE]
+sample_model.py split PATH
 sample_model.py compare ORIGINAL RESULT
 """
 
@@ -56,5 +57,9 @@ def save_sample(path, data_file=None):
     onnx.save(sample_model(), path, save_as_external_data=data_file is not None, location=data_file)
 
 
+def split_weights(path):
+    onnx.save(onnx.load(path), path, save_as_external_data=True, all_tensors_to_one_file=False)
+
+
 if __name__ == "__main__":
-    {"make": save_sample, "compare": assert_optimized}[sys.argv[1]](*sys.argv[2:])
+    {"make": save_sample, "split": split_weights, "compare": assert_optimized}[sys.argv[1]](*sys.argv[2:])

@@ -1,5 +1,5 @@
 import type { FileFacts, Session } from "./core.mjs";
-import { UsageError } from "./errors.js";
+import { NetlatheError, UsageError } from "./errors.js";
 import { type Source, unwrap } from "./host.js";
 import { platform } from "./platform.js";
 import type { Input } from "./types.js";
@@ -110,10 +110,33 @@ export interface InputFacts extends FileFacts {
   name: string;
 }
 
+/** Reading stops at the first data file that is missing. With stand-ins, which it never reads, it asks for them all. */
+function missingData(session: Session, sources: Source[]): string[] {
+  const missing: string[] = [];
+  const standIn = (path: string): Source => {
+    missing.push(path);
+    return { name: path, size: Number.MAX_SAFE_INTEGER, read: (_, out) => out.fill(0) };
+  };
+  session.openSource(sources[0], { find: (path) => findData(sources, sources[0], path) ?? standIn(path) });
+  return missing;
+}
+
+function listOthers(paths: string[]): string {
+  const mostNamed = 8;
+  const named = paths.slice(0, mostNamed).map((path) => `'${path.slice(0, 100).replace(/\p{C}/gu, "?")}'`);
+  return `${named.join(", ")}${paths.length > mostNamed ? ` and ${paths.length - mostNamed} more` : ""}`;
+}
+
 export async function readInput(session: Session, input: Input, signal?: AbortSignal): Promise<InputFacts> {
   if (typeof input === "string") return { ...unwrap(session.openPath(input, platform.files())), name: baseName(input) };
   const sources = await toSources(input, signal);
   const [model] = sources;
-  const facts = unwrap(session.openSource(model, { find: (path) => findData(sources, model, path) }));
-  return { ...facts, name: baseName(model.name) };
+  let isComplete = true;
+  const find = (path: string) => findData(sources, model, path) ?? void (isComplete = false);
+  const outcome = session.openSource(model, { find });
+  const others = isComplete ? [] : missingData(session, sources).slice(1);
+  if ("failure" in outcome && others.length > 0) {
+    throw new NetlatheError(`${outcome.failure}. Also missing: ${listOthers(others)}`);
+  }
+  return { ...unwrap(outcome), name: baseName(model.name) };
 }

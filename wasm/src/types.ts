@@ -78,7 +78,7 @@ export interface OutputFile {
   readonly name: string;
   readonly size: number;
   /** When the input was a Blob, this one refers to its unchanged weights and does not copy them. */
-  blob(): Promise<Blob>;
+  blob(control?: Control): Promise<Blob>;
   stream(): ReadableStream<Uint8Array>;
 }
 

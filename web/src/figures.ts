@@ -2,7 +2,7 @@ import type { Report } from "netlathe";
 
 import { element } from "./dom";
 import { formatBytes, formatChange, formatCount, formatLarge } from "./format";
-import type { Measures } from "./messages";
+import type { Measures } from "./measure";
 
 /** A string says why there is no number, and undefined that it is still to come. */
 type Figure = number | string | undefined;
@@ -24,19 +24,23 @@ function card(title: string, [before, after]: Figure[], format: (amount: number)
 
 function multiplyAdds({ inspection }: Measures): Figure {
   if (typeof inspection === "string") return inspection;
-  const { total, uncountedNodes } = inspection.multiplyAdds;
-  if (typeof total === "string") return "depends on the data";
-  return uncountedNodes > 0 ? `not known for ${formatCount(uncountedNodes)} of the nodes` : total;
+  const { total } = inspection.multiplyAdds;
+  return typeof total === "string" ? "depends on the data" : total;
 }
 
-function peakMemory({ plan }: Measures): Figure {
-  return typeof plan === "string" ? "not known: see Memory" : plan.lowerBound;
+function uncountedNote(measures?: Measures): string {
+  const count = typeof measures?.inspection === "object" ? measures.inspection.multiplyAdds.uncountedNodes : 0;
+  return count === 0 ? "" : `, without ${formatCount(count)} ${count === 1 ? "node" : "nodes"} of unknown cost`;
+}
+
+function peakMemory({ arena }: Measures): Figure {
+  return typeof arena === "string" ? "not known: see Memory" : arena.lowerBound;
 }
 
 /** The four headline numbers, as far as they are known yet. */
 export function figures(report?: Report, measures: Measures[] = []): HTMLElement[] {
   const summaries = report ? [report.before, report.after] : [];
-  const note = measures.some(({ hasOpenSizes }) => hasOpenSizes) ? ", with open sizes at 1" : "";
+  const note = measures.some(({ hasOpenSizes }) => hasOpenSizes) ? ", open sizes at 1" : "";
   return [
     card(
       "Nodes",
@@ -48,7 +52,7 @@ export function figures(report?: Report, measures: Measures[] = []): HTMLElement
       summaries.map(({ fileBytes }) => fileBytes),
       formatBytes,
     ),
-    card("Multiply-adds", measures.map(multiplyAdds), formatLarge, note),
+    card("Multiply-adds", measures.map(multiplyAdds), formatLarge, note + uncountedNote(measures.at(1))),
     card("Peak memory", measures.map(peakMemory), formatBytes, note),
   ];
 }

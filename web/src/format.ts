@@ -23,3 +23,7 @@ export function formatChange(before: number, after: number): string {
   const digits = percent < 10 || (percent > 99 && percent < 100) ? 1 : 0;
   return `${after < before ? "−" : "+"}${percent.toFixed(digits)}%`;
 }
+
+export function reasonOf(error: unknown): string {
+  return error instanceof Error ? error.message : String(error);
+}

@@ -7,8 +7,7 @@ import type { GraphView } from "netlathe/view";
 
 import { byId, element } from "./dom";
 import { formatCount } from "./format";
-import type { Runner } from "./runner";
-import type { Settings } from "./settings";
+import type { Settings } from "./settings/settings";
 
 const safety = {
   exact: "Exact: every bit of the results stays the same.",
@@ -16,20 +15,30 @@ const safety = {
   lossy: "Lossy: it runs only because a setting asks for it.",
 };
 
+/** Without a graph, style.css says that there are too many nodes. */
+function draw(view: GraphView, graph: Snapshot | undefined, statistics: GraphView["weightStatistics"]): void {
+  view.className = graph ? "" : "undrawn";
+  view.weightStatistics = statistics;
+  void view.show(graph);
+}
+
+function clear(view: GraphView): void {
+  view.className = "waiting";
+  void view.show();
+}
+
 export class Graphs {
-  catalogue?: Catalogue;
   readonly #before = byId<GraphView>("before");
   readonly #after = byId<GraphView>("after");
   readonly #settings: Settings;
   #original?: Snapshot;
   #origins: Changes["origins"] = [];
 
-  constructor(settings: Settings, runner: Runner) {
+  constructor(settings: Settings) {
     this.#settings = settings;
-    this.#before.weightStatistics = (value) => runner.weightStatistics("before", value);
-    this.#after.weightStatistics = (value) => runner.weightStatistics("after", value);
     this.#before.addEventListener("nodeselect", () => {
-      void this.#after.reveal(this.#origins.indexOf(this.#before.selected ?? -1));
+      const { selected } = this.#before;
+      if (selected !== undefined) void this.#after.reveal(this.#successorOf(selected));
     });
     this.#after.addEventListener("nodeselect", () => {
       void this.#before.reveal(this.#origins[this.#after.selected ?? -1] ?? -1);
@@ -39,30 +48,41 @@ export class Graphs {
     byId("cut-end").onclick = () => this.#addSelected("outputs");
   }
 
-  get hasOriginal(): boolean {
-    return !!this.#original;
+  clearOriginal(): void {
+    this.#original = undefined;
+    clear(this.#before);
   }
 
-  showOriginal(graph?: Snapshot): void {
+  showOriginal(graph: Snapshot | undefined, statistics: GraphView["weightStatistics"]): void {
     this.#original = graph;
-    this.#settings.describeInputs(graph);
-    void this.#before.show(graph);
+    draw(this.#before, graph, statistics);
   }
 
   clearResult(): void {
     this.#origins = [];
     this.#before.highlight([]);
-    void this.#after.show();
+    clear(this.#after);
     byId("changes").replaceChildren();
   }
 
-  showResult(graph: Snapshot | undefined, { rules, origins }: Changes): void {
+  showResult(graph: Snapshot | undefined, statistics: GraphView["weightStatistics"]): void {
+    draw(this.#after, graph, statistics);
+  }
+
+  listChanges({ rules, origins }: Changes, { passes }: Catalogue): void {
     this.#origins = origins;
-    void this.#after.show(graph);
-    const entries = [...rules].sort((a, b) => b.count - a.count).map((change) => this.#entry(change));
+    const entries = [...rules].sort((a, b) => b.count - a.count).map((change) => this.#entry(change, passes));
     if (rules.length === 0) entries.push(element("p", {}, ["No rule found anything to change."]));
-    if (!graph || !this.#original) entries.unshift(element("p", {}, ["Over 100,000 nodes are too many to draw."]));
     byId("changes").replaceChildren(...entries);
+  }
+
+  /** What a node has become or, if it is gone, what is left of the next one. */
+  #successorOf(node: number): number {
+    let [best, distance] = [this.#origins.length - 1, Infinity];
+    for (const [id, origin] of this.#origins.entries()) {
+      if (origin !== null && origin >= node && origin - node < distance) [best, distance] = [id, origin - node];
+    }
+    return best;
   }
 
   #addSelected(flag: string): void {
@@ -72,8 +92,8 @@ export class Graphs {
     if (original && node) this.#settings.add(flag, result === undefined ? node.name : original.values[result].name);
   }
 
-  #entry({ rule, count, before, after }: Changes["rules"][number]): HTMLElement {
-    const pass = this.catalogue?.passes.find(({ name, rules }) => name === rule || rules.some((r) => r.name === rule));
+  #entry({ rule, count, before, after }: Changes["rules"][number], passes: Catalogue["passes"]): HTMLElement {
+    const pass = passes.find(({ name, rules }) => name === rule || rules.some((r) => r.name === rule));
     const known = pass?.rules.find(({ name }) => name === rule);
     let place = 0;
     // Goes to the next node that the rule made, beside its origin; or, if none is left, to one that it removed.
@@ -81,9 +101,8 @@ export class Graphs {
       const made = after[place % after.length] as number | undefined;
       const origin = made === undefined ? null : this.#origins[made];
       const removed = origin ?? before[place % before.length];
-      const near = (id: number) => this.#origins.findIndex((other) => other !== null && other >= id);
       void this.#before.reveal(removed);
-      void this.#after.reveal(made ?? near(removed));
+      void this.#after.reveal(made ?? this.#successorOf(removed));
       ++place;
     };
     const entry = element("details", { name: "change" }, [
@@ -97,7 +116,7 @@ export class Graphs {
         `Nodes: ${formatCount(before.length)} before, ${formatCount(after.length)} after`,
       ]),
       element("div", { className: "row" }, [
-        element("button", { type: "button", onclick: step }, ["Show next"]),
+        element("button", { type: "button", hidden: before.length + after.length === 0, onclick: step }, ["Show next"]),
         element("button", { type: "button", hidden: !pass, onclick: () => this.#settings.add("skip", rule) }, [
           "Skip it",
         ]),

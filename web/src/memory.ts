@@ -1,14 +1,12 @@
-import type { MemoryPlan } from "netlathe";
-
 import { element } from "./dom";
 import { formatBytes, formatCount } from "./format";
-import type { Measures } from "./messages";
+import type { Arena, Measures } from "./measure";
 
 const chartSize = { width: 1600, height: 800 };
 const caption = "Each block is a buffer: its lifetime runs from left to right, and its place in the arena upwards.";
 
 /** `fullHeight` is the number of bytes that the chart has room for. */
-function arenaChart(plan: MemoryPlan, fullHeight: number): HTMLElement[] {
+function arenaChart(plan: Arena, fullHeight: number): HTMLElement[] {
   const canvas = element("canvas", { ...chartSize, role: "img", ariaLabel: "The buffers in the arena, over time" });
   const pointed = element("p", { className: "faint" }, [caption]);
   const steps = plan.buffers.reduce((most, { upper }) => Math.max(most, upper), 1);
@@ -30,8 +28,8 @@ function arenaChart(plan: MemoryPlan, fullHeight: number): HTMLElement[] {
   return [canvas, pointed];
 }
 
-function describePlan(plan: MemoryPlan, fullHeight: number): HTMLElement[] {
-  const peak = plan.steps.find(({ alive }) => alive === plan.lowerBound);
+function describePlan(plan: Arena, fullHeight: number): HTMLElement[] {
+  const { peak } = plan;
   const facts = [
     `The peak is ${formatBytes(plan.lowerBound)}${peak ? `, at ${peak.operator} ${peak.node}` : ""}.`,
     `Best fit needs an arena of ${formatBytes(plan.arenaBytes)},`,
@@ -43,13 +41,13 @@ function describePlan(plan: MemoryPlan, fullHeight: number): HTMLElement[] {
 
 /** Both plans, to one scale. */
 export function memoryPlans(measures: Measures[]): HTMLElement[] {
-  const fullHeight = Math.max(1, ...measures.map(({ plan }) => (typeof plan === "string" ? 0 : plan.arenaBytes)));
-  return measures.map(({ plan }, side) =>
+  const fullHeight = Math.max(1, ...measures.map(({ arena }) => (typeof arena === "string" ? 0 : arena.arenaBytes)));
+  return measures.map(({ arena }, side) =>
     element("div", {}, [
       element("h3", {}, [side === 0 ? "Before" : "After"]),
-      ...(typeof plan === "string"
-        ? [element("p", {}, [`There is no plan: ${plan}`])]
-        : describePlan(plan, fullHeight)),
+      ...(typeof arena === "string"
+        ? [element("p", {}, [`There is no plan: ${arena}`])]
+        : describePlan(arena, fullHeight)),
     ]),
   );
 }

@@ -1,31 +1,35 @@
-import { type Catalogue, catalogue, type Model, open, type Options, type Progress, type Snapshot } from "netlathe";
+// Holds one model, and does what the page asks of it. helper.ts is the other side.
 
-import type { Answer, Job, Measures, Request, Side } from "./messages";
+import {
+  type Catalogue,
+  catalogue,
+  type Model,
+  open,
+  type Options,
+  type OutputFile,
+  type Progress,
+  type Snapshot,
+} from "netlathe";
+
+import { reasonOf } from "./format";
+import { measure } from "./measure";
 import sample from "./sample.txt?raw";
-import { parseTensorType } from "./tensor-type";
-import { comparisonOf } from "./verify/comparison";
 
-/** A larger graph is optimized but not drawn: only receiving it would stall the page. */
+export type Calls = typeof calls;
+export type Request = { id: number; name: keyof Calls; parameters: unknown[] };
+export type Reply = { id: number; result: unknown } | { id: number; failure: string } | { progress: Progress };
+
+/** A larger graph is optimized but not drawn. */
 const mostDrawnNodes = 100_000;
 
-/** Asking for it compiles the core. If that fails, the job tries again. */
+/** Asking for it compiles the core. If that fails, the first call tries again. */
 const earlyCatalogue = catalogue().catch(() => undefined);
-const models: Partial<Record<Side, () => Promise<Model>>> = {};
+let model: Model;
+let snapshot: Snapshot;
+let planned: OutputFile[];
 
-function answer(message: Answer): void {
+function reply(message: Reply): void {
   postMessage(message);
-}
-
-function reasonOf(error: unknown): string {
-  return error instanceof Error ? error.message : String(error);
-}
-
-async function resultOrReason<T>(work: () => T | Promise<T>): Promise<T | string> {
-  try {
-    return await work();
-  } catch (error) {
-    return reasonOf(error);
-  }
 }
 
 async function sampleFiles(): Promise<File[]> {
@@ -33,78 +37,60 @@ async function sampleFiles(): Promise<File[]> {
   return [new File([await file.blob()], file.name)];
 }
 
-/** Each option that takes a value also takes the command line's text for it. */
-function optionsOf({ settings }: Job, { options }: Catalogue): Options {
-  const given = new Map(settings);
-  const entries = options.flatMap(({ name, flag, kind }) => {
-    const text = given.get(flag.slice(2));
-    return text === undefined ? [] : [[name, kind === "switch" || text]];
-  });
-  return Object.fromEntries(entries) as Options;
-}
+const calls = {
+  catalogue: async (): Promise<Catalogue> => (await earlyCatalogue) ?? catalogue(),
 
-/** "net.onnx" gives "net.optimized.onnx", so that a download is not taken for the original. */
-function optimizedName({ name, format }: Model): string {
-  return `${name.replace(/\.(onnx|tflite|nlg|json|txt)$/i, "")}.optimized.${format === "text" ? "txt" : format}`;
-}
+  async open(input: File[] | "sample") {
+    const files = input === "sample" ? await sampleFiles() : input;
+    model = await open(files);
+    return { files, name: model.name, format: model.format };
+  },
 
-function drawable(model: Model): Snapshot | undefined {
-  return model.summary().nodes <= mostDrawnNodes ? model.graph() : undefined;
-}
+  /** Without its nodes and values, which would stall the page if they came at once. */
+  outline() {
+    if (model.summary().nodes > mostDrawnNodes) return undefined;
+    snapshot = model.graph();
+    const { nodes, values, ...rest } = snapshot;
+    return { ...rest, length: Math.max(nodes.length, values.length) };
+  },
 
-/** Most models leave at least their batch open, and would have no figures unless such sizes were taken to be 1. */
-async function measure(model: Model, given?: Options["inputShape"]): Promise<Measures> {
-  const asGiven = await resultOrReason(() => model.inspect({ inputShape: given }));
-  const shapes = (typeof asGiven === "string" ? [] : asGiven.inputs).flatMap(({ name, type }) => {
-    const sizes = parseTensorType(type)?.sizes;
-    return sizes?.length ? [{ name, sizes }] : [];
-  });
-  const hasOpenSizes = shapes.some(({ sizes }) => sizes.includes(undefined));
-  const ones = Object.fromEntries(shapes.map(({ name, sizes }) => [name, sizes.map((size) => size ?? 1)]));
-  const inputShape = hasOpenSizes ? ones : given;
-  return {
-    hasOpenSizes,
-    inspection: hasOpenSizes ? await resultOrReason(() => model.inspect({ inputShape })) : asGiven,
-    plan: await resultOrReason(() => model.plan({ inputShape, strategy: "best-fit" })),
-  };
-}
+  part: (start: number, end: number) => ({
+    nodes: snapshot.nodes.slice(start, end),
+    values: snapshot.values.slice(start, end),
+  }),
 
-async function run(job: Job): Promise<void> {
-  const onProgress = (progress: Progress) => answer({ kind: "progress", progress });
-  const known = (await earlyCatalogue) ?? (await catalogue());
-  answer({ kind: "catalogue", catalogue: known });
-  const options = optionsOf(job, known);
-  const input = job.input === "sample" ? await sampleFiles() : job.input;
-  const model = await open(input, { onProgress });
-  let original: Promise<Model> | undefined;
-  models.before = () => (original ??= open(input));
-  models.after = () => Promise.resolve(model);
-  const outputName = optimizedName(model);
-  answer({ kind: "opened", name: model.name, outputName, graph: job.needsOriginal ? drawable(model) : undefined });
+  async optimize(options: Options) {
+    const report = await model.optimize({ ...options, onProgress: (progress) => reply({ progress }) });
+    // Nothing shows it, and it is as long as the graph.
+    delete report.provenance;
+    return { report, changes: model.changes() ?? { rules: [], origins: [] } };
+  },
 
-  const report = await model.optimize({ ...options, onProgress });
-  const graph = drawable(model);
-  answer({ kind: "optimized", graph, changes: model.changes() ?? { rules: [], origins: [] } });
+  /** Gives the bytes that `write` will make. */
+  async plan(name: string): Promise<number> {
+    planned = await model.save({ name });
+    return planned.reduce((sum, { size }) => sum + size, 0);
+  },
 
-  onProgress({ stage: "write", fraction: 0 });
-  const files = await model.save({ name: outputName });
-  report.after.fileBytes = files.reduce((sum, file) => sum + file.size, 0);
-  const downloads = await Promise.all(files.map(async (file) => ({ name: file.name, blob: await file.blob() })));
-  const support = options.target ? model.support(options.target) : undefined;
-  answer({
-    kind: "saved",
-    report,
-    support,
-    downloads,
-    comparison: graph && comparisonOf(input, model.name, downloads, graph),
-  });
+  async write(): Promise<File[]> {
+    const files: File[] = [];
+    const onProgress = (progress: Progress) => reply({ progress });
+    for (const file of planned) {
+      const blob = await file.blob({ onProgress });
+      files.push(new File([blob], file.name, { type: blob.type }));
+    }
+    return files;
+  },
 
-  const before = await measure(await models.before(), options.inputShape);
-  answer({ kind: "measured", before, after: await measure(model) });
-}
+  support: (target: string) => model.support(target),
+  measure: (inputShape?: Options["inputShape"]) => measure(model, inputShape),
+  weightStatistics: (value: number) => model.weightStatistics(value),
+};
 
-onmessage = async ({ data }: MessageEvent<Request>) => {
-  if ("job" in data) return run(data.job).catch((error) => answer({ kind: "failure", message: reasonOf(error) }));
-  const statistics = await resultOrReason(async () => (await models[data.side]?.())?.weightStatistics(data.value));
-  answer({ kind: "statistics", question: data.question, statistics: statistics ?? "The model is still being read." });
+onmessage = async ({ data: { id, name, parameters } }: MessageEvent<Request>) => {
+  try {
+    reply({ id, result: await (calls[name] as (...parameters: unknown[]) => unknown)(...parameters) });
+  } catch (error) {
+    reply({ id, failure: reasonOf(error) });
+  }
 };

@@ -5,6 +5,7 @@ import { button, element } from "./dom.js";
 import { layOut, type Layout } from "./layout.js";
 import { paint, type Picture, toSvg } from "./paint.js";
 import { palettes } from "./palette.js";
+import { Rail } from "./rail.js";
 import { type Box, buildScene, scopesOf } from "./scene.js";
 import { style } from "./style.js";
 import { canvasSurface } from "./surfaces.js";
@@ -35,6 +36,7 @@ export class GraphView extends HTMLElement {
   readonly #darkness = matchMedia("(prefers-color-scheme: dark)");
   readonly #canvas = element("canvas", { tabIndex: 0, role: "application", ariaLabel: help });
   readonly #camera = new Camera(this.#canvas, () => this.#redraw());
+  readonly #rail = new Rail(this.#camera);
   readonly #resizes = new ResizeObserver(() => this.#redraw());
   readonly #search = new Search(
     (node) => void this.#choose(node),
@@ -68,8 +70,9 @@ export class GraphView extends HTMLElement {
     // Unlike a style element, this is allowed by a strict content security policy.
     root.adoptedStyleSheets = [new CSSStyleSheet()];
     root.adoptedStyleSheets[0].replaceSync(style);
-    root.append(tools, element("div", { className: "stage" }, [this.#canvas, this.#details]));
+    root.append(tools, element("div", { className: "stage" }, [this.#canvas, this.#rail.canvas, this.#details]));
     this.#canvas.onclick = (event) => this.#camera.hasDragged || this.#pick(this.#boxAt(event));
+    this.#canvas.onmousemove = (event) => this.#canvas.classList.toggle("on-box", !!this.#boxAt(event));
     this.#canvas.ondblclick = (event) => this.#enter(this.#boxAt(event));
     this.#canvas.onkeydown = (event) => this.#press(event);
   }
@@ -95,7 +98,7 @@ export class GraphView extends HTMLElement {
     this.#highlighted = [];
     this.#collapsed = new Set();
     const levels = snapshot?.nodes.reduce((most, node) => Math.max(most, scopesOf(node).length), 0) ?? 0;
-    const choices = Array.from({ length: levels }, (_, level) => `Level ${level + 1}`);
+    const choices = Array.from({ length: levels }, (_, level) => `Scopes ${level + 1}`);
     this.#depth.replaceChildren(...["All nodes", ...choices].map((text) => new Option(text)));
     this.#depth.hidden = levels === 0;
     await this.#arrange(0);
@@ -190,6 +193,7 @@ export class GraphView extends HTMLElement {
       this.#canvas.height = this.#canvas.clientHeight * devicePixelRatio;
       const context = this.#canvas.getContext("2d");
       const picture = this.#picture();
+      this.#rail.paint(picture);
       if (!context || !picture) return;
       const { area, scale } = this.#camera;
       context.scale(scale * devicePixelRatio, scale * devicePixelRatio);

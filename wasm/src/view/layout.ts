@@ -4,7 +4,7 @@
 import type { GraphValue } from "../graph-types.js";
 import type { Box, Link, Scene, Work } from "./scene.js";
 
-export const metrics = { title: 26, row: 15, padding: 10, titleLetter: 7.6, rowLetter: 6.1, layerGap: 42, label: 250 };
+export const metrics = { title: 26, row: 15, padding: 10, rowLetter: 6.1, layerGap: 42, label: 250 };
 
 const mostRows = 5;
 const mostLetters = 30;
@@ -14,6 +14,10 @@ const mostUsers = 8;
 const longestSharedLink = 3;
 const boxGap = 28;
 const laneGap = 14;
+/** Boxes move apart by up to this much, to leave room for the type of a result. */
+const longestSpacedLabel = 120;
+/** Where slots push each other, a side input yields to the main line. */
+const sideWeight = 0.01;
 const orderingSweeps = 4;
 const placingSweeps = 12;
 
@@ -48,6 +52,14 @@ interface Slot {
   x: number;
   above: Slot[];
   below: Slot[];
+  /** The width of the label that starts under its middle. */
+  label: number;
+  /** It reads nothing and feeds one slot, as a dequantized weight does, and that slot has other operands. */
+  isAside: boolean;
+}
+
+function newSlot(layer: number, content: Pick<Slot, "box" | "value">): Slot {
+  return { ...content, layer, x: 0, above: [], below: [], label: 0, isAside: false };
 }
 
 export function shorten(text: string, letters = mostLetters): string {
@@ -94,7 +106,9 @@ function measure(box: Box): void {
   if (box.rows.length > mostRows) box.rows.splice(mostRows - 1, Infinity, `and ${box.rows.length - mostRows + 1} more`);
   box.rows = box.rows.map((row) => shorten(row));
   const widths = box.rows.map((row) => row.length * metrics.rowLetter);
-  box.width = Math.max(36, shorten(box.title).length * metrics.titleLetter, ...widths) + 2 * metrics.padding;
+  const title = shorten(box.title);
+  const capitals = title.length - title.replace(/[A-Z]/g, "").length;
+  box.width = Math.max(36, 7.3 * title.length + 1.4 * capitals, ...widths) + 2 * metrics.padding;
   box.height = metrics.title + (box.rows.length > 0 ? box.rows.length * metrics.row + 7 : 0);
 }
 
@@ -111,6 +125,7 @@ function* route(scene: Scene, slots: Slot[], values: GraphValue[]): Work<Step[]>
   for (const { value } of scene.links) userCounts.set(value, (userCounts.get(value) ?? 0) + 1);
   const lanes = new Map<number, Slot[]>();
   const join = (from: Slot, to: Slot, value: number) => {
+    from.label ||= Math.min(longestSpacedLabel, values[value].type.length * metrics.rowLetter);
     from.below.push(to);
     to.above.push(from);
     steps.push({ from, to, value });
@@ -125,7 +140,7 @@ function* route(scene: Scene, slots: Slot[], values: GraphValue[]): Work<Step[]>
     const lane = lanes.get(value) ?? [slots[from]];
     lanes.set(value, lane);
     while (lane.length < span) {
-      const slot: Slot = { value, layer: slots[from].layer + lane.length, x: 0, above: [], below: [] };
+      const slot = newSlot(slots[from].layer + lane.length, { value });
       join(lane[lane.length - 1], slot, value);
       lane.push(slot);
       slots.push(slot);
@@ -136,8 +151,23 @@ function* route(scene: Scene, slots: Slot[], values: GraphValue[]): Work<Step[]>
   return steps;
 }
 
+/** Side inputs do not count, or they would pull the main line off to their side, further with each layer. */
 function middleOf(slots: Slot[], fallback: number): number {
-  return slots.length === 0 ? fallback : slots.reduce((sum, slot) => sum + slot.x, 0) / slots.length;
+  let [sum, count] = [0, 0];
+  for (const { x, isAside } of slots) {
+    if (isAside) continue;
+    sum += x;
+    ++count;
+  }
+  return count === 0 ? fallback : sum / count;
+}
+
+/** The least distance between the middles of two neighbours. */
+function spacing(left: Slot, right: Slot): number {
+  const [before, after] = [(left.box?.width ?? 0) / 2, (right.box?.width ?? 0) / 2];
+  if (!left.box || !right.box) return before + after + (left.box || right.box ? boxGap : laneGap);
+  const inTheWay = right.box.height > left.box.height ? after : 0;
+  return Math.max(before + after + boxGap, left.label + metrics.padding + 2 + inTheWay);
 }
 
 /** Moves each slot as near to its wish as its neighbours allow: adjacent slots that would overlap move as one. */
@@ -145,10 +175,9 @@ function place(row: Slot[], wishOf: (slot: Slot) => number): void {
   const runs: { first: number; sum: number; weight: number }[] = [];
   const offsets: number[] = [];
   for (const [index, slot] of row.entries()) {
-    const previous = row[index - 1];
-    const gap = slot.box || previous?.box ? boxGap : laneGap;
-    offsets.push(previous ? offsets[index - 1] + ((previous.box?.width ?? 0) + (slot.box?.width ?? 0)) / 2 + gap : 0);
-    let run = { first: index, sum: wishOf(slot) - offsets[index], weight: 1 };
+    offsets.push(index > 0 ? offsets[index - 1] + spacing(row[index - 1], slot) : 0);
+    const weight = slot.isAside ? sideWeight : 1;
+    let run = { first: index, sum: weight * (wishOf(slot) - offsets[index]), weight };
     for (let last = runs.at(-1); last && last.sum / last.weight > run.sum / run.weight; last = runs.at(-1)) {
       run = { first: last.first, sum: last.sum + run.sum, weight: last.weight + run.weight };
       runs.pop();
@@ -166,7 +195,7 @@ function* arrange(rows: Slot[][]): Work<void> {
     const isDown = sweep % 2 === 0;
     for (const row of isDown ? rows : [...rows].reverse()) {
       if (sweep < orderingSweeps) {
-        for (const slot of row) slot.x = middleOf(isDown ? slot.above : slot.below, slot.x);
+        for (const slot of row) slot.x = middleOf(isDown ? slot.above : slot.below, slot.x) + Number(slot.isAside);
         row.sort((a, b) => a.x - b.x);
         place(row, (slot) => slot.x);
       } else {
@@ -180,18 +209,29 @@ function* arrange(rows: Slot[][]): Work<void> {
   }
   // Averaging leaves chains slanted, so a last sweep hangs each slot straight under what it follows.
   for (const row of rows) {
-    place(row, ({ above, x }) => (above.length === 1 && above[0].below.length === 1 ? above[0].x : x));
+    place(row, ({ above, x }) => {
+      const [first, second] = above.filter(({ isAside }) => !isAside);
+      return first?.below.length === 1 && !second ? first.x : x;
+    });
+    yield;
+  }
+  for (const row of rows) {
+    place(row, ({ isAside, below, x }) => (isAside ? below[0].x : x));
     yield;
   }
 }
 
 export function* layOut(scene: Scene, values: GraphValue[]): Work<Layout> {
   const layers = yield* assignLayers(scene);
-  const slots = scene.boxes.map((box, index): Slot => ({ box, layer: layers[index], x: 0, above: [], below: [] }));
+  const slots = scene.boxes.map((box, index) => newSlot(layers[index], { box }));
   const steps = yield* route(scene, slots, values);
   const rows: Slot[][] = Array.from({ length: layers.reduce((a, b) => Math.max(a, b + 1), 0) }, () => []);
   for (const slot of slots) {
     if (slot.box) measure(slot.box);
+    const mainLine = slot.above.find(({ above }) => above.length > 0) ?? slot.above.at(0);
+    for (const source of slot.above) {
+      source.isAside = source !== mainLine && source.above.length === 0 && source.below.length === 1;
+    }
     rows[slot.layer].push(slot);
     yield;
   }

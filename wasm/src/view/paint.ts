@@ -25,7 +25,7 @@ function paintBox(surface: Surface, box: Box, { palette, selected, highlighted }
   const isPort = box.value !== undefined;
   const frame = { left, top, width, height, radius: isPort ? metrics.title / 2 : 6 };
   const tint = isPort ? palette.box : palette[box.kind === "scope" ? "movement" : familyOf(box.title)];
-  if (highlighted.has(box)) surface.shape({ ...frame, stroke: palette.highlight, strokeWidth: withText ? 9 : 24 });
+  if (highlighted.has(box)) surface.shape({ ...frame, stroke: palette.highlight, strokeWidth: withText ? 8 : 24 });
   if (box.kind === "scope") {
     surface.shape({ ...frame, left: left + 4, top: top + 4, fill: palette.box, stroke: palette.border });
   }
@@ -61,7 +61,8 @@ export function paint(surface: Surface, picture: Picture, area: Area, withText: 
     const { type } = values[value];
     const letters = Math.floor(labelRoom / metrics.rowLetter);
     const text = type.length > letters ? `${type.slice(0, letters - 1)}…` : type;
-    if (letters > 0 && type !== "?") surface.label({ text, x: x1 + 7, y: y1 + 12, color: palette.faint });
+    if (letters <= 0 || type === "?") continue;
+    surface.label({ text, x: x1 + 7, y: y1 + 14, color: palette.faint, halo: palette.background });
   }
   for (const box of layout.boxes) {
     const { x, y, width, height } = box;

@@ -117,6 +117,10 @@ export function* buildScene(snapshot: Snapshot, shown: number, collapsed: Readon
       const from = sourceOf.get(value) ?? to;
       if (from !== to) scene.links.push({ from, to, value });
     }
+    if (box.kind === "node") {
+      const holders = nodes[box.nodes[0]].attributes.filter(({ kind }) => kind === "graphs");
+      box.rows.unshift(...holders.map(({ name }) => `▸ ${name}`));
+    }
     if (box.kind === "scope") box.rows.push(box.nodes.length === 1 ? "1 node" : `${box.nodes.length} nodes`);
     yield;
   }

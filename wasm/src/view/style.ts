@@ -21,8 +21,10 @@ button:hover { border-color: ${color("selected")}; }
 output { color: ${color("faint")}; }
 .stage { position: relative; flex: 1; min-height: 0; }
 canvas { position: absolute; width: 100%; height: 100%; cursor: grab; touch-action: none; }
+.on-box { cursor: pointer; }
+.rail { right: 0; width: 15px; cursor: default; background: ${color("background")}; }
 .details {
-  position: absolute; inset: auto 6px 6px; max-height: 46%; padding: 8px 12px; overflow: auto; overflow-wrap: anywhere;
+  position: absolute; inset: auto 16px 6px 6px; max-height: 46%; padding: 8px 12px; overflow: auto; overflow-wrap: anywhere;
   background: ${color("box")}; border: 1px solid ${color("border")}; border-radius: 8px; box-shadow: 0 2px 12px #0002;
 }
 .details > button { float: right; }

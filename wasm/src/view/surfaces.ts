@@ -20,6 +20,8 @@ export interface Label {
   color: string;
   /** A title is bold and centred. */
   isTitle?: boolean;
+  /** An outline of this colour keeps it readable over wires. */
+  halo?: string;
 }
 
 export type Curve = Pick<Wire, "x1" | "y1" | "bend" | "x2" | "y2"> & { hasArrow: boolean };
@@ -30,6 +32,7 @@ export interface Surface {
   curves(curves: Curve[], color: string, width: number): void;
 }
 
+const haloWidth = 3;
 const titleFont = "600 12px system-ui, sans-serif";
 const rowFont = "10px ui-monospace, Menlo, Consolas, monospace";
 
@@ -53,9 +56,15 @@ export function canvasSurface(context: CanvasRenderingContext2D): Surface {
       context.lineWidth = strokeWidth;
       context.stroke();
     },
-    label({ text, x, y, color, isTitle }) {
+    label({ text, x, y, color, isTitle, halo }) {
       context.font = isTitle ? titleFont : rowFont;
       context.textAlign = isTitle ? "center" : "left";
+      if (halo) {
+        context.strokeStyle = halo;
+        context.lineWidth = haloWidth;
+        context.lineJoin = "round";
+        context.strokeText(text, x, y);
+      }
       context.fillStyle = color;
       context.fillText(text, x, y);
     },
@@ -82,12 +91,13 @@ export function svgSurface(root: SVGElement): Surface {
       const outline = { stroke, "stroke-width": strokeWidth };
       root.append(svgElement("rect", { x: left, y: top, width, height, rx: radius, fill, ...outline }));
     },
-    label({ text, x, y, color, isTitle }) {
+    label({ text, x, y, color, isTitle, halo }) {
       const font = isTitle
         ? { "font-family": "system-ui, sans-serif", "font-size": 12, "font-weight": 600, "text-anchor": "middle" }
         : { "font-family": "monospace", "font-size": 10 };
+      const outline = halo && { stroke: halo, "stroke-width": haloWidth, "paint-order": "stroke" };
       // XML has no way to hold a control character.
-      root.appendChild(svgElement("text", { x, y, fill: color, ...font })).textContent = text.replace(
+      root.appendChild(svgElement("text", { x, y, fill: color, ...font, ...outline })).textContent = text.replace(
         /\p{C}/gu,
         "\ufffd",
       );

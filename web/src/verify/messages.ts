@@ -1,15 +1,7 @@
-import type { GraphValue } from "netlathe";
-
-import type { Download } from "../messages";
-
-/** Each list of files starts with the model, and names the others as the model does. */
+/** Each list starts with the model, and may hold files that it does not need. */
 export interface Comparison {
-  original: Download[];
-  result: Download[];
-  /** Those of the result. */
-  inputs: GraphValue[];
-  hasHalves: boolean;
-  drawsRandomNumbers: boolean;
+  original: File[];
+  result: File[];
 }
 
 export interface Verdict {

@@ -1,9 +1,44 @@
 // Inputs for both models, and the comparison of their outputs.
 
-import type { GraphValue } from "netlathe";
-import { Tensor } from "onnxruntime-web/wasm";
+/** By the element types of netlathe. A 16-bit float is held as its bits. */
+export const arrayTypes = {
+  f16: Uint16Array,
+  f32: Float32Array,
+  f64: Float64Array,
+  i8: Int8Array,
+  i16: Int16Array,
+  i32: Int32Array,
+  i64: BigInt64Array,
+  u8: Uint8Array,
+  u16: Uint16Array,
+  u32: Uint32Array,
+  u64: BigUint64Array,
+  bool: Uint8Array,
+};
 
-import { parseTensorType } from "../tensor-type";
+export type Element = keyof typeof arrayTypes;
+
+export interface Sample {
+  element: Element;
+  shape: readonly number[];
+  data: InstanceType<(typeof arrayTypes)[Element]>;
+}
+
+/** Text has no typed array. */
+export type Result = Sample | { element: "string"; shape: readonly number[]; data: string[] };
+
+/** An open size is a name, or -1 in 32 bits with or without a sign. */
+export interface InputType {
+  name: string;
+  element?: Element;
+  shape: readonly (number | string)[];
+}
+
+/** A model in a runtime. */
+export interface Session {
+  inputs: InputType[];
+  run(inputs: Map<string, Sample>): Promise<Map<string, Result>>;
+}
 
 /** Seeded, so that a verdict repeats. */
 function randomNumbers(): () => number {
@@ -11,79 +46,44 @@ function randomNumbers(): () => number {
   return () => (state = (state * 48271) % 2147483647) / 2147483647;
 }
 
-/** Reals lie in (-1, 1). Integers are 0 or 1, which suits indices and masks alike. */
-function makeTensor(element: string, shape: number[], random: () => number): Tensor | undefined {
-  const like = { length: shape.reduce((a, b) => a * b, 1) };
-  const real = () => random() * 2 - 1;
+/** Reals lie in (-1, 1), and short integers span their range. Others are 0 or 1, which suits indices and masks alike. */
+function elementMaker(element: Element, random: () => number): () => number | bigint {
   const bit = () => Math.round(random());
-  const half = () => (bit() << 15) | (0x2c00 + Math.floor(random() * 0x1000));
-  switch (element) {
-    case "f32":
-      return new Tensor("float32", Float32Array.from(like, real), shape);
-    case "f64":
-      return new Tensor("float64", Float64Array.from(like, real), shape);
-    case "f16":
-      return new Tensor("float16", Uint16Array.from(like, half), shape);
-    case "i64":
-      return new Tensor(
-        "int64",
-        BigInt64Array.from(like, () => BigInt(bit())),
-        shape,
-      );
-    case "i32":
-      return new Tensor("int32", Int32Array.from(like, bit), shape);
-    case "i8":
-      return new Tensor(
-        "int8",
-        Int8Array.from(like, () => real() * 128),
-        shape,
-      );
-    case "u8":
-      return new Tensor(
-        "uint8",
-        Uint8Array.from(like, () => random() * 256),
-        shape,
-      );
-    case "bool":
-      return new Tensor("bool", Uint8Array.from(like, bit), shape);
-  }
+  if (element === "f16") return () => (bit() << 15) | (0x2c00 + Math.floor(random() * 0x1000));
+  if (element.startsWith("f")) return () => random() * 2 - 1;
+  if (/8|16/.test(element)) return () => random() * 2 ** 16;
+  return element.endsWith("64") ? () => BigInt(bit()) : bit;
 }
 
 /** Each size that is not fixed is `openSize`. */
-export function makeInputs(inputs: GraphValue[], openSize: number): Record<string, Tensor> {
+export function makeInputs(inputs: InputType[], openSize: number): Map<string, Sample> {
   const random = randomNumbers();
-  const entries = inputs.map(({ name, type }): [string, Tensor] => {
-    const { element = "", sizes = [] } = parseTensorType(type) ?? {};
-    const shape = sizes.map((size) => size ?? openSize);
-    const tensor = makeTensor(element, shape, random);
-    if (!tensor) throw new Error(`the page cannot make up the input ${name} of type ${type}`);
-    return [name, tensor];
+  const entries = inputs.map(({ name, element, shape: sizes }): [string, Sample] => {
+    if (!element) throw new Error(`the page cannot make up an input of the type that ${name} has`);
+    const shape = sizes.map((size) => (typeof size === "number" && (size | 0) >= 0 ? size : openSize));
+    const data = new arrayTypes[element](shape.reduce((a, b) => a * b, 1));
+    const next = elementMaker(element, random);
+    for (let index = 0; index < data.length; ++index) data[index] = next();
+    return [name, { element, shape, data }];
   });
-  return Object.fromEntries(entries);
+  return new Map(entries);
 }
 
 function fromHalf(bits: number): number {
-  const [exponent, fraction] = [(bits >> 10) & 31, (bits & 1023) / 1024];
-  const size =
-    exponent === 31
-      ? fraction
-        ? NaN
-        : Infinity
-      : exponent
-        ? 2 ** (exponent - 15) * (1 + fraction)
-        : 2 ** -14 * fraction;
-  return bits >> 15 ? -size : size;
+  const [sign, exponent, fraction] = [bits >> 15 ? -1 : 1, (bits >> 10) & 31, (bits & 1023) / 1024];
+  if (exponent === 31) return fraction ? NaN : sign * Infinity;
+  return sign * (exponent ? 2 ** (exponent - 15) * (1 + fraction) : 2 ** -14 * fraction);
 }
 
-function elementsOf({ type, data }: Tensor): ArrayLike<unknown> {
-  return type === "float16" && data instanceof Uint16Array ? Float32Array.from(data, fromHalf) : data;
+function elementsOf({ element, data }: Result): ArrayLike<unknown> {
+  return element === "f16" ? Float32Array.from(data as Uint16Array, fromHalf) : data;
 }
 
 /** The largest difference, relative to the largest expected element. Integers, shapes and infinities must be equal. */
-export function relativeError(expected: Tensor, actual: Tensor): number {
-  if (expected.type !== actual.type || String(expected.dims) !== String(actual.dims)) return Infinity;
+export function relativeError(expected: Result, actual: Result): number {
+  if (expected.element !== actual.element || String(expected.shape) !== String(actual.shape)) return Infinity;
   const [wanted, got] = [elementsOf(expected), elementsOf(actual)];
-  const isReal = expected.type.startsWith("float");
+  const isReal = expected.element.startsWith("f");
   let [largest, difference] = [0, 0];
   for (let index = 0; index < wanted.length; ++index) {
     if (isReal && Number.isFinite(wanted[index]) && Number.isFinite(got[index])) {

@@ -16,9 +16,9 @@ export function offerVerifying(comparison?: Comparison): void {
   byId("verify").hidden = !comparison;
   byId("verify").onclick = () => {
     worker?.terminate();
-    byId("verdict").textContent = "Running both models in ONNX Runtime…";
+    byId("verdict").textContent = "Running both models…";
     worker = new Worker(new URL("./verify-worker.ts", import.meta.url), { type: "module" });
-    worker.onerror = () => conclude({ outcome: "Not checked", reason: "ONNX Runtime did not load" });
+    worker.onerror = () => conclude({ outcome: "Not checked", reason: "the runtime did not load" });
     worker.onmessage = ({ data }: MessageEvent<Verdict>) => conclude(data);
     worker.postMessage(comparison);
   };

@@ -1,39 +1,26 @@
-// Runs the original and the result in ONNX Runtime. The page loads this, and the runtime, only on request.
+// Runs the original and the result in a runtime. The page loads this, and the runtime, only on request.
 
-import { env, InferenceSession } from "onnxruntime-web/wasm";
-
-import type { Download } from "../messages";
+import { reasonOf } from "../format";
 import type { Comparison, Verdict } from "./messages";
-import { makeInputs, relativeError } from "./samples";
+import { prepare } from "./runnable";
+import { makeInputs, relativeError, type Result, type Session } from "./samples";
 
-/** Both models must fit in the runtime's 32-bit memory. */
-const mostBytes = 2 ** 30;
 /** The first of these that the original accepts stands in for every size that is not fixed. */
 const openSizes = [2, 1, 32];
 
-env.wasm.numThreads = 1;
-env.logLevel = "fatal";
+const runtimes = {
+  onnx: { name: "ONNX Runtime", load: () => import("./onnx-runtime") },
+  tflite: { name: "LiteRT", load: () => import("./litert") },
+};
 
-function reasonOf(error: unknown): string {
-  return error instanceof Error ? error.message : String(error);
-}
-
-async function load([model, ...data]: Download[]): Promise<InferenceSession> {
-  return InferenceSession.create(await model.blob.arrayBuffer(), {
-    // The runtime's own rewrites would blur what netlathe's did.
-    graphOptimizationLevel: "disabled",
-    logSeverityLevel: 4,
-    externalData: data.map(({ name, blob }) => ({ path: name, data: blob })),
-  });
-}
-
-async function runOriginal({ original, inputs }: Comparison) {
-  const session = await load(original);
+async function runOriginal(original: Session, result: Session) {
+  const describe = ({ inputs }: Session) => JSON.stringify(inputs.map(({ name, element }) => [name, element]));
+  if (describe(original) !== describe(result)) throw new Error("the settings change the model's inputs");
   let failure: unknown;
   for (const size of openSizes) {
-    const feeds = makeInputs(inputs, size);
+    const inputs = makeInputs(result.inputs, size);
     try {
-      return { feeds, expected: await session.run(feeds), release: () => session.release() };
+      return { inputs, expected: await original.run(inputs) };
     } catch (error) {
       failure ??= error;
     }
@@ -41,35 +28,39 @@ async function runOriginal({ original, inputs }: Comparison) {
   throw new Error(`the original does not run on made-up inputs, which Input shape may help: ${reasonOf(failure)}`);
 }
 
-/** What it throws is a reason why nothing could be checked. */
-async function compare(comparison: Comparison): Promise<Verdict> {
-  const { original, result, hasHalves } = comparison;
-  if (!result[0].name.endsWith(".onnx")) throw new Error("the page can run only ONNX models");
-  if (comparison.drawsRandomNumbers) throw new Error("the model draws random numbers");
-  if (original.reduce((sum, { blob }) => sum + blob.size, 0) > mostBytes) throw new Error("the model is over 1 GiB");
-  const { feeds, expected, release } = await runOriginal(comparison);
-  await release();
-
-  let actual: InferenceSession.ReturnType;
-  try {
-    actual = await (await load(result)).run(feeds);
-  } catch (error) {
-    return { outcome: "Failed", reason: `the result does not run: ${reasonOf(error)}` };
-  }
+function judge(expected: Map<string, Result>, actual: Map<string, Result>, tolerance: number, by: string): Verdict {
   let worst = 0;
-  for (const [name, tensor] of Object.entries(actual)) {
-    if (!Object.hasOwn(expected, name)) throw new Error(`${name} is no output of the original`);
-    const error = relativeError(expected[name], tensor);
-    if (error > (hasHalves ? 0.02 : 1e-4)) {
-      const amount = Number.isFinite(error)
-        ? `by ${error.toPrecision(2)} of its largest element`
-        : "from the original's";
+  for (const [name, result] of actual) {
+    const wanted = expected.get(name);
+    if (!wanted) throw new Error(`${name} is no output of the original`);
+    const error = relativeError(wanted, result);
+    if (error > tolerance) {
+      const amount = error < Infinity ? `by ${error.toPrecision(2)} of its largest element` : "from the original's";
       return { outcome: "Failed", reason: `the output ${name} differs ${amount}` };
     }
     worst = Math.max(worst, error);
   }
+  if ([...actual.values()].every(({ data }) => data.length === 0)) throw new Error("random inputs give empty outputs");
   const closeness = worst === 0 ? "equal outputs" : `a relative error of ${worst.toExponential(1)} at most`;
-  return { outcome: "Passed", reason: `ONNX Runtime gives ${closeness} on random inputs` };
+  return { outcome: "Passed", reason: `${by} gives ${closeness} on random inputs` };
+}
+
+/** What it throws is a reason why nothing could be checked. */
+async function compare(comparison: Comparison): Promise<Verdict> {
+  const files = await prepare(comparison);
+  const { name, load } = runtimes[files.format];
+  const { createSession } = await load().catch(() => Promise.reject(new Error(`${name} did not load`)));
+  const original = await createSession(files.original).catch((error) => {
+    throw new Error(`${name} does not take the original: ${reasonOf(error)}`);
+  });
+  const failed = (error: unknown): Verdict => ({
+    outcome: "Failed",
+    reason: `the result does not run: ${reasonOf(error)}`,
+  });
+  const result = await createSession(files.result).catch(failed);
+  if ("outcome" in result) return result;
+  const { inputs, expected } = await runOriginal(original, result);
+  return result.run(inputs).then((actual) => judge(expected, actual, files.hasHalves ? 0.02 : 1e-4, name), failed);
 }
 
 onmessage = async ({ data }: MessageEvent<Comparison>) => {

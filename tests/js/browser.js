@@ -1,0 +1,29 @@
+// What a user does to the page in Chromium, for the tests and the benchmark.
+
+import path from "node:path";
+
+/** Drags files or folders in from the desktop. */
+export async function drop(page, paths) {
+  const session = await page.context().newCDPSession(page);
+  const data = { items: [], files: paths, dragOperationsMask: 1 };
+  for (const type of ["dragEnter", "dragOver", "drop"]) {
+    await session.send("Input.dispatchDragEvent", { type, x: 200, y: 200, data });
+  }
+  await session.detach();
+}
+
+/** Clicks on `trigger`, and returns the path of the file that this downloads. */
+export async function save(trigger, folder) {
+  const [download] = await Promise.all([trigger.page().waitForEvent("download"), trigger.click()]);
+  const file = path.join(folder, download.suggestedFilename());
+  await download.saveAs(file);
+  await download.delete();
+  return file;
+}
+
+/** Saves every file that the page offers in one folder, and returns the path of the first. */
+export async function downloadAll(page, folder) {
+  const paths = [];
+  for (const link of await page.getByRole("link", { name: "Download" }).all()) paths.push(await save(link, folder));
+  return paths[0];
+}

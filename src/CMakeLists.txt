@@ -22,7 +22,7 @@ foreach(folder IN LISTS folders)
   set(below ${target})
 endforeach()
 
-target_link_libraries(netlathe_runtime PUBLIC ${CMAKE_DL_LIBS})
+add_subdirectory(runtime)
 add_subdirectory(targets)
 add_subdirectory(cli)
 if(NOT EMSCRIPTEN)

@@ -1,5 +1,6 @@
 #include "api/runnable_model.h"
 
+#include <algorithm>
 #include <cstdlib>
 #include <set>
 #include <utility>
@@ -7,10 +8,51 @@
 #include "io/staged_file.h"
 #include "ir/clone.h"
 #include "ir/traversal.h"
-#include "ops/onnx/dialect.h"
+#include "ops/tflite/dialect.h"
+#include "ops/tflite/layout.h"
+#include "ops/tflite/signatures.h"
 
 namespace netlathe {
 namespace {
+
+bool isTflite(const Model& model) { return &model.dialect() == &tfliteDialect(); }
+
+Strings namesInOrder(std::span<Value* const> values) {
+  Strings names;
+  for (const Value* value : values) names.push_back(value ? value->name : "");
+  return names;
+}
+
+/// The reader numbers tensors whose names are missing or repeated, and rewriting changes those numbers. So inputs and
+/// outputs of that kind go by their places, and other results by no name.
+void dropMadeUpNames(const Graph& graph) {
+  const auto isMadeUp = [](const Value* value) {
+    if (!value) return false;
+    const tflite::Record notes = tflite::tensorNotes(*value);
+    return notes.find("name") != nullptr || notes.number("unnamed") != 0;
+  };
+  for (const Node* node : graph.nodes()) {
+    for (Value* result : node->outputs()) {
+      if (isMadeUp(result)) result->name.clear();
+    }
+  }
+  for (const auto& [side, ends] : {std::pair("output ", graph.outputs()), {"input ", graph.inputs()}}) {
+    for (size_t place = 0; place < ends.size(); ++place) {
+      if (isMadeUp(ends[place])) ends[place]->name = cat(side, place);
+    }
+  }
+}
+
+/// Older files do not tell a scalar from a tensor of unknown rank, and LiteRT takes both for a scalar.
+void assumeStoredShapes(const Graph& graph) {
+  for (Value* input : graph.inputs()) {
+    if (!input->declaration || !input->declaration->type || input->declaration->type->shape) continue;
+    Declaration declaration = *input->declaration;
+    declaration.type->shape =
+        declare(Type::tensor(input->element(), toDims(tflite::tensorNotes(*input).numbers("shape")))).shape;
+    input->declaration = std::make_shared<const Declaration>(std::move(declaration));
+  }
+}
 
 /// False if no node lacked a seed.
 bool seedRandomNodes(Model& model) {
@@ -31,9 +73,9 @@ bool seedRandomNodes(Model& model) {
 /// The files of a model in the temporary folder.
 class TemporaryModel {
  public:
-  explicit TemporaryModel(FileSystem& files) : files_(files) {
+  TemporaryModel(FileSystem& files, std::string_view format) : files_(files) {
     const char* folder = std::getenv("TMPDIR");
-    path_ = StagedFile(files, cat(folder && *folder != '\0' ? folder : "/tmp", '/')).path() + ".onnx";
+    path_ = cat(StagedFile(files, cat(folder && *folder != '\0' ? folder : "/tmp", '/')).path(), '.', format);
   }
   TemporaryModel(const TemporaryModel&) = delete;
   TemporaryModel& operator=(const TemporaryModel&) = delete;
@@ -51,31 +93,69 @@ class TemporaryModel {
 
 }  // namespace
 
+const Runtime& runtimeFor(const Model& model) { return isTflite(model) ? kLiteRt : kOnnxRuntime; }
+
 RunnableModel::RunnableModel(const Model& model, std::string name, bool isItsFile, FileSystem& files)
     : model_(cloneModel(model)),
+      graph_(model_->mainGraph()),
       name_(std::move(name)),
       isItsFile_(!seedRandomNodes(*model_) && isItsFile),
-      files_(&files) {
-  if (&model.dialect() != &onnxDialect()) fail(printable(name_), " is not an ONNX model");
+      files_(&files) {}
+
+Strings RunnableModel::entryPoints() const {
+  Strings keys{""};
+  if (!isTflite(*model_)) return keys;
+  for (const tflite::SignatureDef& signature : tflite::signaturesOf(*model_)) {
+    if (signature.key.empty()) continue;
+    if (signature.graph == model_->mainGraph()) std::erase(keys, "");
+    keys.push_back(signature.key);
+  }
+  return keys;
 }
 
-Session RunnableModel::open(std::string_view provider, bool optimizes) const {
-  const TemporaryModel temporary(*files_);
+RunnableModel RunnableModel::enteredAt(const std::string& key) const {
+  RunnableModel entered(*model_, name_, isItsFile_, *files_);
+  if (!isTflite(*model_)) return entered;
+  tflite::SignatureDef signature{.graph = entered.graph_};
+  if (!key.empty()) {
+    const auto signatures = tflite::signaturesOf(*entered.model_);
+    const auto found = std::ranges::find(signatures, key, &tflite::SignatureDef::key);
+    if (found == signatures.end()) fail(printable(name_), " has no signature ", quote(key));
+    signature = *found;
+  }
+  if (signature.graph != entered.graph_) entered.signature_ = key;
+  entered.graph_ = signature.graph;
+  entered.storedInputNames_ = namesInOrder(signature.graph->inputs());
+  assumeStoredShapes(*signature.graph);
+  dropMadeUpNames(*signature.graph);
+  for (const auto* ends : {&signature.outputs, &signature.inputs}) {
+    for (const auto& [name, value] : *ends) value->name = name;
+  }
+  return entered;
+}
+
+std::unique_ptr<Session> RunnableModel::open(const std::string& provider, bool optimizes) const {
+  const TemporaryModel temporary(*files_, model_->dialect().name());
   if (!isItsFile_) saveModel(*model_, *files_, temporary.path());
+  const Runtime& runtime = runtimeFor(*model_);
   try {
-    return {isItsFile_ ? name_ : temporary.path(), provider, optimizes};
+    return runtime.open(
+        isItsFile_ ? name_ : temporary.path(),
+        {provider, optimizes, signature_, namesInOrder(graph_->inputs()), namesInOrder(graph_->outputs())});
   } catch (const Error& error) {
-    fail("ONNX Runtime cannot load ", printable(name_), ": ", error.what());
+    fail(runtime.name, " cannot load ", printable(name_), ": ", error.what());
   }
 }
 
 void RunnableModel::expose(const Strings& results) {
   const std::set<std::string_view> wanted(results.begin(), results.end());
-  for (const Node* node : model_->mainGraph()->nodes()) {
+  for (const Node* node : graph_->nodes()) {
     for (Value* result : node->outputs()) {
-      if (result && !result->isOutput() && wanted.contains(result->name)) model_->addOutput(node->graph(), result);
+      if (result && !result->isOutput() && wanted.contains(result->name)) model_->addOutput(graph_, result);
     }
   }
+  // The plan would be stale, and LiteRT does not read it.
+  std::erase_if(model_->header.metadata, [](const MetadataEntry& entry) { return entry.key == tflite::kArenaPlan; });
   isItsFile_ = false;
 }
 

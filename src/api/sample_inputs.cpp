@@ -17,7 +17,8 @@ Datum sampleFor(const Value& input, Array array) {
   return Datum::tensor(std::move(array));
 }
 
-std::vector<Datum> matchSampleInputs(std::span<Value* const> inputs, std::vector<NamedArray> arrays) {
+std::vector<Datum> matchSampleInputs(std::span<Value* const> inputs, const Strings& otherNames,
+                                     std::vector<NamedArray> arrays) {
   const auto isRequired = [](const Value* input) { return !input->tensor; };
   if (arrays.size() == 1 && arrays[0].name.empty()) {
     if (std::ranges::count_if(inputs, isRequired) != 1) fail("an .npy file serves only a model with one input");
@@ -25,7 +26,10 @@ std::vector<Datum> matchSampleInputs(std::span<Value* const> inputs, std::vector
   }
   std::vector<Datum> sample;
   for (const Value* input : inputs) {
-    const auto found = std::ranges::find(arrays, input->name, &NamedArray::name);
+    auto found = std::ranges::find(arrays, input->name, &NamedArray::name);
+    if (found == arrays.end() && sample.size() < otherNames.size()) {
+      found = std::ranges::find(arrays, otherNames[sample.size()], &NamedArray::name);
+    }
     if (found == arrays.end() && isRequired(input)) fail("there is no array for the input ", quote(input->name));
     sample.push_back(found == arrays.end() ? Datum{} : sampleFor(*input, std::move(found->array)));
   }
@@ -35,8 +39,12 @@ std::vector<Datum> matchSampleInputs(std::span<Value* const> inputs, std::vector
 }  // namespace
 
 std::vector<Datum> readSampleInputs(const Model& model, const Source& file) {
+  return readSampleInputs(*model.mainGraph(), {}, file);
+}
+
+std::vector<Datum> readSampleInputs(const Graph& graph, const Strings& otherNames, const Source& file) {
   try {
-    return matchSampleInputs(model.mainGraph()->inputs(), readNumpy(file));
+    return matchSampleInputs(graph.inputs(), otherNames, readNumpy(file));
   } catch (const Error& error) {
     fail(printable(file.name()), ": ", error.what());
   }

@@ -12,5 +12,7 @@ namespace netlathe {
 /// be missing, and then has the kind Unknown. Other arrays are ignored. An .npy file serves a model with one input.
 /// Throws Error, with the file's name, unless each array has the declared type and sizes.
 std::vector<Datum> readSampleInputs(const Model& model, const Source& file);
+/// The same for the inputs of any graph. An array may also have the input's name in `otherNames`.
+std::vector<Datum> readSampleInputs(const Graph& graph, const Strings& otherNames, const Source& file);
 
 }  // namespace netlathe

@@ -3,11 +3,13 @@
 #include <algorithm>
 #include <cmath>
 #include <functional>
+#include <map>
 #include <set>
 #include <utility>
 
 #include "api/sample_inputs.h"
 #include "ir/traversal.h"
+#include "ops/tflite/dialect.h"
 #include "runtime/made_up_inputs.h"
 
 namespace netlathe {
@@ -34,6 +36,8 @@ bool usesHalfPrecision(const Model& model) {
   for (const Graph* graph : allGraphs(model)) {
     for (const Node* node : graph->nodes()) {
       if (node->is("Cast") && isHalf(static_cast<ElementType>(node->intAttribute("to", 0)))) return true;
+      // It only widens a stored weight.
+      if (node->is("DEQUANTIZE") || node->is("DENSIFY")) continue;
       for (const Value* operand : node->inputs()) {
         const bool isDeclared = operand && operand->declaration && operand->declaration->type;
         if (operand && isHalf(isDeclared ? operand->declaration->type->element : operand->element())) return true;
@@ -41,6 +45,18 @@ bool usesHalfPrecision(const Model& model) {
     }
   }
   return false;
+}
+
+bool isQuantizedTflite(const Model& model) { return &runtimeFor(model) == &kLiteRt && tflite::isQuantized(model); }
+
+double suitableTolerance(const Model& original, const Model& changed) {
+  if (isQuantizedTflite(original)) return 0;
+  return usesHalfPrecision(original) || usesHalfPrecision(changed) ? kHalfTolerance : kSingleTolerance;
+}
+
+/// It has no elements that a runtime could return.
+bool isResource(const Value* value) {
+  return value != nullptr && value->element() != ElementType::Undefined && elementName(value->element()) == "?";
 }
 
 Strings namesOfValues(std::span<Value* const> values) {
@@ -58,9 +74,9 @@ Array withFloatType(const Array& array, ElementType type) {
 }
 
 /// The part of `feed` that the model takes, in its float types.
-Feed feedFor(const Model& model, const Feed& feed) {
+Feed feedFor(const RunnableModel& side, const Feed& feed) {
   Feed taken;
-  for (const Value* input : model.mainGraph()->inputs()) {
+  for (const Value* input : side.graph().inputs()) {
     const auto found = feed.find(input->name);
     if (found == feed.end()) continue;
     const bool isDeclared = input->declaration && input->declaration->type;
@@ -87,40 +103,60 @@ Deviation deviationOf(const Tensors& expected, Tensors actual) {
   return measureDeviation(expected, actual);
 }
 
+/// The feeds of the files that fit the entry point. `misfits` has the failure of each file that has fitted none so far.
+std::vector<Feed> readFeeds(const RunnableModel& entry, const Strings& paths, FileSystem& files,
+                            std::map<std::string, std::string>& misfits) {
+  std::vector<Feed> feeds;
+  for (const std::string& path : paths) {
+    try {
+      const auto sample = readSampleInputs(entry.graph(), entry.storedInputNames(), *openFile(files, path));
+      Feed& feed = feeds.emplace_back();
+      for (size_t index = 0; index < sample.size(); ++index) {
+        if (sample[index].array) feed[entry.graph().inputs()[index]->name] = *sample[index].array;
+      }
+      misfits[path].clear();
+    } catch (const Error& error) {
+      misfits.try_emplace(path, error.what());
+    }
+  }
+  return feeds;
+}
+
+/// Compares two models at one entry point, and adds what it finds to `result`.
 class Verifier {
  public:
-  Verifier(RunnableModel& original, RunnableModel& changed, const VerifyOptions& options, FileSystem& files)
-      : original_(original),
-        changed_(changed),
-        options_(options),
-        files_(files),
-        outputs_(namesOfValues(original.model().mainGraph()->outputs())) {}
+  /// Without `feeds`, it makes some up.
+  Verifier(const RunnableModel& original, const RunnableModel& changed, const std::string& key, std::vector<Feed> feeds,
+           Verification& result)
+      : original_(original.enteredAt(key)),
+        changed_(changed.enteredAt(key)),
+        key_(key),
+        outputs_(namesOfValues(original_.graph().outputs())),
+        feeds_(std::move(feeds)),
+        result_(result) {}
 
-  Verification run() {
-    const bool isCoarse = usesHalfPrecision(original_.model()) || usesHalfPrecision(changed_.model());
-    result_ = {.runtime = runtimeVersion(),
-               .provider = options_.provider,
-               .tolerance = options_.tolerance.value_or(isCoarse ? kHalfTolerance : kSingleTolerance)};
+  /// Whether any value was compared.
+  bool run() {
     sayingNotChecked([&] {
       runOriginal();
       measureNoise();
     });
     try {
       runChanged();
-      judge();
+      return judge();
     } catch (const Error& error) {
       result_.failure = error.what();
+      return false;
     }
-    return std::move(result_);
   }
 
  private:
   /// The changed model's come first, as they may have fixed sizes.
   std::vector<const Value*> requiredInputs() const {
-    const Strings known = namesOfValues(original_.model().mainGraph()->inputs());
+    const Strings known = namesOfValues(original_.graph().inputs());
     std::vector<const Value*> inputs;
     for (const RunnableModel* side : {&changed_, &original_}) {
-      for (const Value* input : side->model().mainGraph()->inputs()) {
+      for (const Value* input : side->graph().inputs()) {
         if (input->tensor) continue;
         if (std::ranges::find(known, input->name) == known.end()) {
           fail(printable(original_.name()), " has no input ", quote(input->name));
@@ -131,18 +167,9 @@ class Verifier {
     return inputs;
   }
 
-  Feed readFeed(const std::string& path) const {
-    const std::vector<Datum> sample = readSampleInputs(original_.model(), *openFile(files_, path));
-    Feed feed;
-    for (size_t index = 0; index < sample.size(); ++index) {
-      if (sample[index].array) feed[original_.model().mainGraph()->inputs()[index]->name] = *sample[index].array;
-    }
-    return feed;
-  }
-
-  Outputs runOn(Session& session, const RunnableModel& side, const Feed& feed) const {
+  RunResult runOn(Session& session, const RunnableModel& side, const Feed& feed) const {
     try {
-      return session.run(feedFor(side.model(), feed), outputs_);
+      return session.run(feedFor(side, feed), outputs_);
     } catch (const Error& error) {
       fail(printable(side.name()), " does not run on ", printable(feedText(feed)), ": ", error.what());
     }
@@ -151,106 +178,111 @@ class Verifier {
   /// Finds the inputs to compare on, and the outputs that they give.
   void runOriginal() {
     const std::vector<const Value*> inputs = requiredInputs();
-    for (const std::string& path : options_.inputsFrom) feeds_.push_back(readFeed(path));
-    Session session = original_.open(options_.provider, false);
-    for (const Feed& feed : feeds_) expected_.push_back(runOn(session, original_, feed));
+    auto session = original_.open(result_.provider, false);
+    for (const Feed& feed : feeds_) expected_.push_back(runOn(*session, original_, feed).outputs);
+    if (!feeds_.empty()) return;
     std::string firstFailure;
-    for (size_t attempt = 0; options_.inputsFrom.empty() && attempt < kInputAttempts && feeds_.size() < 2; ++attempt) {
+    for (size_t attempt = 0; attempt < kInputAttempts && feeds_.size() < 2; ++attempt) {
       Feed feed = makeUpInputs(inputs, attempt);
       try {
-        expected_.push_back(runOn(session, original_, feed));
+        expected_.push_back(runOn(*session, original_, feed).outputs);
         feeds_.push_back(std::move(feed));
       } catch (const Error& error) {
         if (firstFailure.empty()) firstFailure = error.what();
         // The failed run may have drawn random numbers.
-        session = original_.open(options_.provider, false);
-        for (const Feed& earlier : feeds_) runOn(session, original_, earlier);
+        session = original_.open(result_.provider, false);
+        for (const Feed& earlier : feeds_) runOn(*session, original_, earlier);
       }
     }
     if (feeds_.empty()) fail(firstFailure, "; give inputs with --inputs-from");
     if (feeds_.size() == 1 && !firstFailure.empty()) result_.notes.emplace_back("The original ran on one guess only.");
   }
 
-  Timing timeRuns(Session& session, const RunnableModel& side) const {
-    Timing timing{session.loadSeconds(), INFINITY};
+  void timeRuns(Session& session, const RunnableModel& side, Timing& timing) const {
+    double shortest = INFINITY;
     double spent = 0;
     for (size_t count = 0; count < 2 || (count < kMostTimedRuns && spent < kTimingSeconds); ++count) {
-      runOn(session, side, feeds_.back());
-      timing.runSeconds = std::min(timing.runSeconds, session.runSeconds());
-      spent += session.runSeconds();
+      const double seconds = runOn(session, side, feeds_.back()).seconds;
+      shortest = std::min(shortest, seconds);
+      spent += seconds;
     }
-    return timing;
+    timing = {std::max(timing.loadSeconds, session.loadSeconds()), timing.runSeconds + shortest};
   }
 
   void measureNoise() {
-    Session session = original_.open(options_.provider, true);
+    const auto session = original_.open(result_.provider, true);
     for (size_t run = 0; run < feeds_.size(); ++run) {
-      const Outputs noisy = runOn(session, original_, withLastBitsChanged(feedFor(original_.model(), feeds_[run])));
-      RunCheck& check = checks_.emplace_back(RunCheck{feedText(feeds_[run])});
+      const Outputs noisy = runOn(*session, original_, withLastBitsChanged(feedFor(original_, feeds_[run]))).outputs;
+      RunCheck& check = checks_.emplace_back(RunCheck{key_, feedText(feeds_[run])});
       for (size_t index = 0; index < outputs_.size(); ++index) {
         check.outputs.push_back({.name = outputs_[index], .noise = deviationOf(expected_[run][index], noisy[index])});
       }
     }
-    result_.original = timeRuns(session, original_);
+    timeRuns(*session, original_, result_.original);
   }
 
   void runChanged() {
-    const Strings present = namesOfValues(changed_.model().mainGraph()->outputs());
+    const Strings present = namesOfValues(changed_.graph().outputs());
     for (const std::string& name : outputs_) {
       if (std::ranges::find(present, name) == present.end()) {
         fail(printable(changed_.name()), " has no output ", quote(name));
       }
     }
     compareOutputs();
-    Session session = changed_.open(options_.provider, true);
-    result_.changed = timeRuns(session, changed_);
-    result_.runs = std::move(checks_);
+    const auto session = changed_.open(result_.provider, true);
+    timeRuns(*session, changed_, result_.changed);
+    result_.runs.insert(result_.runs.end(), checks_.begin(), checks_.end());
   }
 
   void compareOutputs() {
-    Session session = changed_.open(options_.provider, false);
+    const bool isExact = isQuantizedTflite(original_.model());
+    const auto session = changed_.open(result_.provider, false);
     for (size_t run = 0; run < feeds_.size(); ++run) {
-      Outputs actual = runOn(session, changed_, feeds_[run]);
+      Outputs actual = runOn(*session, changed_, feeds_[run]).outputs;
       for (size_t index = 0; index < outputs_.size(); ++index) {
         OutputCheck& check = checks_[run].outputs[index];
         check.deviation = deviationOf(expected_[run][index], std::move(actual[index]));
-        check.verdict = judgeDeviation(check.deviation, check.noise, result_.tolerance);
+        check.verdict = judgeDeviation(check.deviation, isExact ? Deviation() : check.noise, result_.tolerance);
       }
     }
   }
 
-  void judge() {
+  bool judge() {
     const OutputCheck* unstable = nullptr;
     std::vector<uint64_t> compared(outputs_.size());
     for (size_t run = 0; run < feeds_.size(); ++run) {
       for (size_t index = 0; index < outputs_.size(); ++index) {
-        const OutputCheck& check = result_.runs[run].outputs[index];
+        const OutputCheck& check = checks_[run].outputs[index];
         if (check.verdict == Verdict::Differs) {
-          fail("the output ", quote(check.name), " differs: ", check.deviation.worst, firstDifference(feeds_[run]));
+          fail("the output ", outputLabel(check.name), " differs: ", check.deviation.worst,
+               firstDifference(feeds_[run]));
         }
         if (check.verdict == Verdict::Unstable) unstable = &check;
         compared[index] += check.deviation.compared;
       }
     }
     if (unstable) {
-      fail("not checked: the output ", quote(unstable->name), " differs (", unstable->deviation.worst,
+      fail("not checked: the output ", outputLabel(unstable->name), " differs (", unstable->deviation.worst,
            "), but so does the original from itself; give real inputs with --inputs-from");
     }
-    if (std::ranges::count(compared, 0U) == std::ssize(compared)) {
-      fail("not checked: the outputs hold no finite value; give real inputs with --inputs-from");
-    }
     for (size_t index = 0; index < outputs_.size(); ++index) {
-      if (compared[index] == 0) result_.notes.push_back(cat(quote(outputs_[index]), " held no finite value."));
+      if (compared[index] == 0) result_.notes.push_back(cat(outputLabel(outputs_[index]), " held no finite value."));
     }
+    return std::ranges::count(compared, 0U) < std::ssize(compared);
   }
 
-  /// Among the results that have the same name in both main graphs. It is only advice, so a failure gives nothing.
+  std::string outputLabel(const std::string& name) const {
+    return key_.empty() ? quote(name) : cat(quote(name), " of ", quote(key_));
+  }
+
+  /// Among the results that have the same name in both graphs. It is only advice, so a failure gives nothing.
   std::string firstDifference(const Feed& feed) try {
     const auto resultsOf = [](const RunnableModel& side) {
       Values results;
-      for (const Node* node : runOrder(side.model().mainGraph()).nodes) {
+      for (const Node* node : runOrder(&side.graph()).nodes) {
         results.insert(results.end(), node->outputs().begin(), node->outputs().end());
       }
+      std::erase_if(results, isResource);
       return namesOfValues(results);
     };
     const Strings kept = resultsOf(changed_);
@@ -259,7 +291,7 @@ class Verifier {
     std::erase_if(shared, [&](const std::string& name) { return name.empty() || !keptSet.contains(name); });
     const auto valuesOf = [&](RunnableModel& side) {
       side.expose(shared);
-      return side.open(options_.provider, false).run(feedFor(side.model(), feed), shared);
+      return side.open(result_.provider, false)->run(feedFor(side, feed), shared).outputs;
     };
     const Outputs expected = valuesOf(original_);
     const Outputs actual = valuesOf(changed_);
@@ -273,28 +305,51 @@ class Verifier {
     return {};
   }
 
-  RunnableModel& original_;
-  RunnableModel& changed_;
-  const VerifyOptions& options_;
-  FileSystem& files_;
+  RunnableModel original_;
+  RunnableModel changed_;
+  std::string key_;
   Strings outputs_;
   std::vector<Feed> feeds_;
   /// One of each for each feed.
   std::vector<Outputs> expected_;
   std::vector<RunCheck> checks_;
-  Verification result_;
+  Verification& result_;
 };
 
 }  // namespace
 
-void requireRuntime(const VerifyOptions& options) {
-  sayingNotChecked([&] { requireProvider(options.provider); });
+void requireRuntime(const Model& model, const VerifyOptions& options) {
+  sayingNotChecked([&] { runtimeFor(model).requireProvider(options.provider); });
 }
 
-Verification verifyModels(RunnableModel original, RunnableModel changed, const VerifyOptions& options,
+Verification verifyModels(const RunnableModel& original, const RunnableModel& changed, const VerifyOptions& options,
                           FileSystem& files) {
-  requireRuntime(options);
-  return Verifier(original, changed, options, files).run();
+  const Runtime& runtime = runtimeFor(original.model());
+  if (&runtimeFor(changed.model()) != &runtime) fail("not checked: one model is ONNX, and the other TFLite");
+  requireRuntime(original.model(), options);
+  Verification result{.runtimeName = runtime.name,
+                      .runtime = runtime.version(),
+                      .provider = options.provider,
+                      .tolerance = options.tolerance.value_or(suitableTolerance(original.model(), changed.model()))};
+  const Strings keys = original.entryPoints();
+  std::vector<std::vector<Feed>> feeds(keys.size());
+  std::map<std::string, std::string> misfits;
+  for (size_t index = 0; index < keys.size() && !options.inputsFrom.empty(); ++index) {
+    feeds[index] = readFeeds(original.enteredAt(keys[index]), options.inputsFrom, files, misfits);
+    if (feeds[index].empty())
+      result.notes.push_back(cat("No file fits ", quote(keys[index]), ": its inputs are made up."));
+  }
+  for (const auto& [path, failure] : misfits) {
+    if (!failure.empty()) fail("not checked: ", failure);
+  }
+  bool hasCompared = false;
+  for (size_t index = 0; index < keys.size() && !result.failure; ++index) {
+    hasCompared = Verifier(original, changed, keys[index], std::move(feeds[index]), result).run() || hasCompared;
+  }
+  if (!hasCompared && !result.failure) {
+    result.failure = "not checked: the outputs hold no finite value; give real inputs with --inputs-from";
+  }
+  return result;
 }
 
 }  // namespace netlathe

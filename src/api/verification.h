@@ -1,6 +1,6 @@
 #pragma once
 
-// Running two models in ONNX Runtime and comparing their outputs: see docs/verify.md.
+// Running two models in their runtime and comparing their outputs: see docs/verify.md.
 
 #include <optional>
 #include <string>
@@ -28,18 +28,22 @@ struct OutputCheck {
 };
 
 struct RunCheck {
+  /// Empty unless the model has signatures.
+  std::string signature;
   /// Such as "x: f32[1,3]".
   std::string inputs;
   std::vector<OutputCheck> outputs;
 };
 
-/// With the runtime's own optimizer.
+/// With the runtime's own optimizer. The latency is the sum over all signatures.
 struct Timing {
   double loadSeconds = 0;
   double runSeconds = 0;
 };
 
 struct Verification {
+  std::string_view runtimeName;
+  /// Its version.
   std::string runtime;
   std::string provider;
   double tolerance = 0;
@@ -52,11 +56,11 @@ struct Verification {
   std::optional<std::string> failure;
 };
 
-/// Fails unless the runtime and its provider can be loaded. Ask before any long work.
-void requireRuntime(const VerifyOptions& options);
+/// Fails unless the model's runtime and its provider can be loaded. Ask before any long work.
+void requireRuntime(const Model& model, const VerifyOptions& options);
 
 /// An Error means that nothing was compared, and says "not checked".
-Verification verifyModels(RunnableModel original, RunnableModel changed, const VerifyOptions& options,
+Verification verifyModels(const RunnableModel& original, const RunnableModel& changed, const VerifyOptions& options,
                           FileSystem& files);
 
 std::string toJson(const Verification& verification);

@@ -26,6 +26,7 @@ std::string toJson(const Verification& verification) {
   Json json;
   json["passed"] = !verification.failure;
   if (verification.failure) json["failure"] = *verification.failure;
+  json["runtimeName"] = verification.runtimeName;
   json["runtime"] = verification.runtime;
   json["provider"] = verification.provider;
   json["tolerance"] = verification.tolerance;
@@ -33,6 +34,7 @@ std::string toJson(const Verification& verification) {
   json["runs"] = Json::array();
   for (const RunCheck& run : verification.runs) {
     Json& entry = json["runs"].emplace_back();
+    if (!run.signature.empty()) entry["signature"] = run.signature;
     entry["inputs"] = run.inputs;
     for (const OutputCheck& check : run.outputs) {
       Json& output = entry["outputs"].emplace_back(deviationJson(check.deviation));

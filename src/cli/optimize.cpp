@@ -14,7 +14,7 @@ constexpr Flag kReportFlag{"report", "FILE", "Write the full report as .json, or
 constexpr Flag kQuietFlag{"quiet", "", "Print neither the table nor progress"};
 constexpr Flag kDumpFlag{"dump-after-each-pass", "DIR", "Write the graph as text after each pass that changes it"};
 constexpr Flag kUnusedOutputFlag{"unused-output", "NAME", "Drop this output, and all that only it needs"};
-constexpr Flag kVerifyFlag{"verify", "", "Run both models in ONNX Runtime, and write OUT only if they agree"};
+constexpr Flag kVerifyFlag{"verify", "", "Run both models in their runtime, and write OUT only if they agree"};
 constexpr Flag kOptimizeFlags[] = {kVerifyFlag,       kProviderFlag, kToleranceFlag, kExternalDataFlag, kReuseDataFlag,
                                    kUnusedOutputFlag, kReportFlag,   kJsonFlag,      kQuietFlag,        kDumpFlag};
 constexpr Operand kOptimizeOperands[] = {kInputOperand, kOutputOperand};
@@ -79,7 +79,8 @@ Report optimizeFile(const Arguments& arguments, Host& host) {
 
   Options options = withoutUnusedOutputs(arguments, *file.model);
   std::optional<VerifyOptions> verifying;
-  if (arguments.has(kVerifyFlag)) verifying = startVerifying(arguments, options.inputsFrom);
+  if (arguments.has(kVerifyFlag)) verifying = verifyOptionsOf(arguments, options.inputsFrom);
+  if (verifying) requireRuntime(*file.model, *verifying);
   if (verifying && !options.fp16 && !options.fp16Io) options.inputsFrom.clear();
 
   const auto open = [&host](const std::string& path) { return openFile(host.files(), path); };

@@ -37,7 +37,8 @@ std::string runText(const RunCheck& run) {
     table.addRow({name, withDigits(deviation.largestError, 2), withDigits(deviation.cosine, 7), decibels(deviation),
                   withDigits(noise.largestError, 2), decibels(noise), std::string(verdictLabel(verdict))});
   }
-  return cat("On ", printable(run.inputs), '\n', table.toString(), '\n');
+  const std::string start = run.signature.empty() ? "On " : cat("The signature ", quote(run.signature), " on ");
+  return cat(start, printable(run.inputs), '\n', table.toString(), '\n');
 }
 
 std::string timingText(const Timing& original, const Timing& changed) {
@@ -55,17 +56,18 @@ void runVerify(const Arguments& arguments, Host& host) {
   for (const std::string& word : arguments.values(kVerifyShapeFlag)) {
     for (const Assignment& shape : parseAssignments(word)) shapes.inputShapes.push_back(shape);
   }
-  const VerifyOptions options = startVerifying(arguments, splitAt(join(arguments.values(kVerifyInputsFlag), ","), ","));
-  RunnableModel original = loadRunnable(arguments.operands[0], {}, host);
+  const VerifyOptions options =
+      verifyOptionsOf(arguments, splitAt(join(arguments.values(kVerifyInputsFlag), ","), ","));
+  const RunnableModel original = loadRunnable(arguments.operands[0], {}, host);
   const Verification verification =
-      verifyModels(std::move(original), loadRunnable(arguments.operands[1], shapes, host), options, host.files());
+      verifyModels(original, loadRunnable(arguments.operands[1], shapes, host), options, host.files());
   host.print(arguments.has(kJsonFlag) ? toJson(verification) + '\n' : verificationText(verification));
   if (verification.failure) fail(*verification.failure);
 }
 
 }  // namespace
 
-VerifyOptions startVerifying(const Arguments& arguments, Strings inputsFrom) {
+VerifyOptions verifyOptionsOf(const Arguments& arguments, Strings inputsFrom) {
   VerifyOptions options{.provider = arguments.value(kProviderFlag).value_or("cpu"),
                         .inputsFrom = std::move(inputsFrom)};
   if (const auto word = arguments.value(kToleranceFlag)) {
@@ -76,7 +78,6 @@ VerifyOptions startVerifying(const Arguments& arguments, Strings inputsFrom) {
     }
     options.tolerance = number;
   }
-  requireRuntime(options);
   return options;
 }
 
@@ -98,7 +99,7 @@ RunnableModel loadRunnable(const std::string& path, const Options& options, Host
       for (const Assignment& shape : options.inputShapes) setInputShape(*file.model, shape.name, sizesOf(shape));
     });
   }
-  return {*file.model, path, !isCut && file.format == "onnx", host.files()};
+  return {*file.model, path, !isCut && file.format == file.model->dialect().name(), host.files()};
 }
 
 std::string verificationText(const Verification& verification) {
@@ -107,13 +108,13 @@ std::string verificationText(const Verification& verification) {
   if (!verification.runs.empty()) text += timingText(verification.original, verification.changed);
   for (const std::string& note : verification.notes) text += cat(note, '\n');
   if (verification.failure) return text;
-  return cat(text, "Passed in ONNX Runtime ", printable(verification.runtime), " with ",
+  return cat(text, "Passed in ", verification.runtimeName, ' ', printable(verification.runtime), " with ",
              printable(verification.provider), ", at a tolerance of ", withDigits(verification.tolerance, 3), ".\n");
 }
 
 const Command kVerifyCommand{
     .name = "verify",
-    .summary = "Run two models in ONNX Runtime, and compare their outputs and speed",
+    .summary = "Run two models in ONNX Runtime or LiteRT, and compare their outputs and speed",
     .operands = kVerifyOperands,
     .flags = kVerifyFlags,
     .run = runVerify,

@@ -6,7 +6,7 @@
 #include <string>
 #include <string_view>
 
-#include "runtime/onnx_runtime.h"
+#include "runtime/runtime.h"
 
 namespace netlathe {
 

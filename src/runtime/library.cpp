@@ -17,22 +17,15 @@ void* findRuntimeEntry() {
 #include <dlfcn.h>
 
 #include <algorithm>
-#include <cstdlib>
 #include <filesystem>
 #include <string>
-#include <vector>
+
+#include "runtime/search_paths.h"
 
 namespace netlathe {
 namespace {
 
-using Paths = std::vector<std::filesystem::path>;
-
 constexpr const char* kRuntimeVariable = "NETLATHE_ONNXRUNTIME";
-
-std::string environmentText(const char* name) {
-  const char* text = std::getenv(name);
-  return text ? text : "";
-}
 
 Paths entriesStartingWith(const std::filesystem::path& folder, std::string_view prefix) {
   Paths paths;
@@ -48,26 +41,13 @@ void addLibrariesIn(const std::filesystem::path& folder, Paths& libraries) {
   for (const auto& path : entriesStartingWith(folder, "libonnxruntime.")) libraries.push_back(path);
 }
 
-/// The prefixes under which Python may keep its packages, the active one first.
-Paths pythonPrefixes() {
-  Paths prefixes{environmentText("VIRTUAL_ENV"), environmentText("CONDA_PREFIX")};
-  const std::string folders = environmentText("PATH") + ':';
-  for (size_t start = 0, end = 0; (end = folders.find(':', start)) != std::string::npos; start = end + 1) {
-    prefixes.push_back(std::filesystem::path(folders.substr(start, end - start)).parent_path());
-  }
-  prefixes.push_back(std::filesystem::path(environmentText("HOME")) / ".local");
-  // Code is never loaded from wherever the command happens to run.
-  std::erase_if(prefixes, [](const auto& prefix) { return !prefix.is_absolute(); });
-  return prefixes;
-}
-
 Paths usualLibraries() {
   Paths libraries;
   std::error_code error;
   addLibrariesIn(std::filesystem::read_symlink("/proc/self/exe", error).parent_path(), libraries);
   libraries.insert(libraries.end(), {"libonnxruntime.so.1", "libonnxruntime.so", "libonnxruntime.dylib"});
-  for (const auto& prefix : pythonPrefixes()) {
-    for (const auto& python : entriesStartingWith(prefix / "lib", "python3")) {
+  for (const auto& folder : pythonFolders()) {
+    for (const auto& python : entriesStartingWith(folder.parent_path() / "lib", "python3")) {
       addLibrariesIn(python / "site-packages/onnxruntime/capi", libraries);
       addLibrariesIn(python / "dist-packages/onnxruntime/capi", libraries);
     }

@@ -84,10 +84,12 @@ std::optional<int64_t> indexLimit(const Value& value, int stepsLeft = 3) {
   std::optional<int64_t> limit;
   for (const auto [node, index] : value.uses()) {
     std::optional<int64_t> rows;
-    if (node->is("Gather") && index == 1 && node->intAttribute("axis", 0) == 0) {
-      const TensorRef& table = node->input(0)->tensor;
+    const bool gathers = (node->is("Gather") || node->is("GATHER")) && node->intAttribute("axis", 0) == 0;
+    if (gathers ? index == 1 : node->is("EMBEDDING_LOOKUP") && index == 0) {
+      const TensorRef& table = node->input(1 - index)->tensor;
       if (table && !table->dims.empty()) rows = table->dims[0];
-    } else if (index == 0 && stepsLeft > 0 && node->output() && (node->is("Cast") || node->has(kReshapes))) {
+    } else if (index == 0 && stepsLeft > 0 && node->output() &&
+               (node->is("Cast") || node->is("CAST") || node->has(kReshapes))) {
       rows = indexLimit(*node->output(), stepsLeft - 1);
     }
     if (rows > 0) limit = std::min(*rows, limit.value_or(*rows));
@@ -121,6 +123,9 @@ Array makeUpArray(const Value& input, const Ints& dims, std::mt19937& random) {
     if (isMask) {
       // The last position is padding.
       number = index + 1 == count && !dims.empty() && dims.back() > 2 ? 0 : 1;
+    } else if (input.type.quantization && isInteger(type) && elementBits(type) <= 16) {
+      const auto [least, most] = integerRange(type);
+      number = static_cast<double>(least + (static_cast<int64_t>(random()) % (most - least + 1)));
     } else if (isFloat(type)) {
       number = bellShaped(random);
     } else {

@@ -1,4 +1,4 @@
-#include "runtime/onnx_runtime.h"
+// ONNX Runtime through its C API.
 
 #include <algorithm>
 #include <cctype>
@@ -7,6 +7,7 @@
 #include "base/error.h"
 #include "base/stopwatch.h"
 #include "runtime/library.h"
+#include "runtime/runtime.h"
 
 namespace netlathe {
 namespace {
@@ -71,11 +72,13 @@ const OrtApiBase& apiBase() {
   return *kBase;
 }
 
+std::string ortVersion() { return apiBase().getVersionString(); }
+
 /// The arguments have exactly the sizes of the function's parameters.
 template <typename Result, typename... Parameters>
 Result invokeOrt(Ort function, Parameters... arguments) {
   static const OrtFunction* const kTable = apiBase().getApi(kApiVersion);
-  if (!kTable) fail("ONNX Runtime ", runtimeVersion(), " is too old; install 1.", kApiVersion, " or later");
+  if (!kTable) fail("ONNX Runtime ", ortVersion(), " is too old; install 1.", kApiVersion, " or later");
   return reinterpret_cast<Result (*)(Parameters...)>(kTable[static_cast<size_t>(function)])(arguments...);
 }
 
@@ -198,13 +201,19 @@ void collectTensors(void* value, Tensors& tensors) {
   }
 }
 
-}  // namespace
+class OrtSession final : public Session {
+ public:
+  OrtSession(const std::string& path, std::string_view provider, bool optimizes);
 
-std::string runtimeVersion() { return apiBase().getVersionString(); }
+  double loadSeconds() const override { return loadSeconds_; }
+  RunResult run(const Feed& feed, const Strings& outputs) override;
 
-void requireProvider(std::string_view provider) { providerName(provider); }
+ private:
+  OrtHandle session_;
+  double loadSeconds_ = 0;
+};
 
-Session::Session(const std::string& path, std::string_view provider, bool optimizes) {
+OrtSession::OrtSession(const std::string& path, std::string_view provider, bool optimizes) {
   void* environment = ortEnvironment();
   const OrtHandle options = owned(askOrt<void*>(Ort::CreateSessionOptions), Ort::ReleaseSessionOptions);
   callOrt(Ort::SetSessionGraphOptimizationLevel, options.get(), optimizes ? kAllOptimizations : 0);
@@ -214,7 +223,7 @@ Session::Session(const std::string& path, std::string_view provider, bool optimi
   loadSeconds_ = watch.seconds();
 }
 
-std::vector<Tensors> Session::run(const Feed& feed, const Strings& outputs) {
+RunResult OrtSession::run(const Feed& feed, const Strings& outputs) {
   std::vector<OrtHandle> handles;
   std::vector<const char*> inputNames;
   std::vector<void*> inputs;
@@ -228,11 +237,21 @@ std::vector<Tensors> Session::run(const Feed& feed, const Strings& outputs) {
   const Stopwatch watch;
   callOrt(Ort::Run, session_.get(), kOmitted, inputNames.data(), inputs.data(), inputs.size(), outputNames.data(),
           outputNames.size(), values.data());
-  runSeconds_ = watch.seconds();
+  RunResult result{std::vector<Tensors>(values.size()), watch.seconds()};
   for (void* value : values) handles.push_back(owned(value, Ort::ReleaseValue));
-  std::vector<Tensors> results(values.size());
-  for (size_t index = 0; index < values.size(); ++index) collectTensors(values[index], results[index]);
-  return results;
+  for (size_t index = 0; index < values.size(); ++index) collectTensors(values[index], result.outputs[index]);
+  return result;
 }
+
+}  // namespace
+
+constinit const Runtime kOnnxRuntime{
+    .name = "ONNX Runtime",
+    .version = ortVersion,
+    .requireProvider = [](std::string_view provider) { providerName(provider); },
+    .open = [](const std::string& path, const SessionOptions& options) -> std::unique_ptr<Session> {
+      return std::make_unique<OrtSession>(path, options.provider, options.optimizes);
+    },
+};
 
 }  // namespace netlathe

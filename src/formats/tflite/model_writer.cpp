@@ -11,6 +11,7 @@
 #include "formats/tflite/tensor_table.h"
 #include "formats/tflite/tflite_format.h"
 #include "ops/tflite/dialect.h"
+#include "ops/tflite/signatures.h"
 #include "tensor/compare.h"
 
 namespace netlathe {
@@ -135,12 +136,12 @@ class FileWriter {
 
   Record subgraph(const Graph& graph, const Values& values) {
     std::vector<Record> tensors;
-    std::unordered_map<int64_t, Value*>& byOldIndex = oldIndices_.emplace_back();
+    byOldIndex_.clear();
     for (Value* value : values) {
       Record& table = tensors.emplace_back(tableOfValue(*value));
       const bool isOutside = value->tensor && value->tensor->encoding == Encoding::External;
       table.setNumber("buffer", buffers_.add(storedBytes(*value), isOutside, table.number("buffer")));
-      if (table.find("index")) byOldIndex.try_emplace(table.number("index") - 1, value);
+      if (table.find("index")) byOldIndex_.try_emplace(table.number("index") - 1, value);
     }
     for (Record& table : tensors) renumberParameters(table);
     std::vector<Record> operators;
@@ -159,8 +160,8 @@ class FileWriter {
     if (!quantizationDetails(tensor)) return;
     Record& details = tensor.entry("quantization").records[0].entry("details").records[0];
     for (const std::string_view field : tensorFieldsOf(details)) {
-      const auto found = oldIndices_.back().find(details.number(field));
-      if (found == oldIndices_.back().end()) fail("the tensor ", quote(tensor.text("name")), " has lost its ", field);
+      const auto found = byOldIndex_.find(details.number(field));
+      if (found == byOldIndex_.end()) fail("the tensor ", quote(tensor.text("name")), " has lost its ", field);
       details.setNumber(field, layout_.indexOf(found->second));
     }
   }
@@ -207,28 +208,15 @@ class FileWriter {
     if (!listed.empty()) file_.setNumbers("metadata_buffer", listed);
   }
 
-  /// An input or output that is gone leaves the signature, and a new one joins it under its own name.
-  void updateSignature(Record& signature) const {
-    const auto number = static_cast<size_t>(signature.number("subgraph_index"));
-    if (number >= oldIndices_.size())
-      fail("the signature ", quote(signature.text("signature_key")), " has no subgraph");
-    const Graph* graph = number == 0 ? model_.mainGraph() : model_.functions()[number - 1]->body;
-    for (const auto& [side, ends] : {std::pair("inputs", graph->inputs()), std::pair("outputs", graph->outputs())}) {
-      const std::unordered_set<const Value*> isEnd(ends.begin(), ends.end());
-      std::unordered_set<const Value*> named;
+  void updateSignature(Record& table) const {
+    const SignatureDef signature = currentSignature(model_, table);
+    for (const auto& [side, ends] : {std::pair("inputs", &signature.inputs), {"outputs", &signature.outputs}}) {
       std::vector<Record> maps;
-      for (Record& map : signature.take(side).records) {
-        const auto found = oldIndices_[number].find(map.number("tensor_index"));
-        if (found == oldIndices_[number].end() || !isEnd.contains(found->second)) continue;
-        named.insert(found->second);
-        maps.emplace_back(std::move(map)).setNumber("tensor_index", layout_.indexOf(found->second));
+      for (const auto& [name, value] : *ends) {
+        maps.emplace_back(tableNamed("TensorMap")).entry("name").bytes = name;
+        maps.back().setNumber("tensor_index", layout_.indexOf(value));
       }
-      for (const Value* end : ends) {
-        if (!named.insert(end).second) continue;
-        maps.emplace_back(tableNamed("TensorMap")).entry("name").bytes = end->name;
-        maps.back().setNumber("tensor_index", layout_.indexOf(end));
-      }
-      put(signature, side, std::move(maps));
+      put(table, side, std::move(maps));
     }
   }
 
@@ -239,8 +227,8 @@ class FileWriter {
   BufferList buffers_;
   std::vector<Record> codes_;
   std::map<OperatorName, size_t> firstCodes_;
-  /// For each subgraph, its values by the numbers that they had.
-  std::vector<std::unordered_map<int64_t, Value*>> oldIndices_;
+  /// The values of the subgraph at hand, by the numbers that they had.
+  std::unordered_map<int64_t, Value*> byOldIndex_;
 };
 
 }  // namespace

@@ -41,6 +41,9 @@ std::string overloadFor(int64_t version);
 /// By their numbers in the file.
 std::vector<Graph*> subgraphsOf(const Model& model);
 
+/// Whether an operator gives quantized integers. The last bit of a float may then decide a whole step.
+bool isQuantized(const Model& model);
+
 /// A runtime runs operators in the file's order. This adds edges that keep it among those that may have state.
 void orderStatefulNodes(Model& model);
 

@@ -69,8 +69,8 @@ void requireAllowedTypes(std::span<const Datum> data, std::span<const Parameter>
 /// One evaluation. Functions cannot recurse, so each value has at most one binding at a time, whatever its graph.
 class Evaluation {
  public:
-  Evaluation(const EvalLimits& limits, ResultHook hook, Bindings bindings = {})
-      : limits_(limits), hook_(std::move(hook)), bindings_(std::move(bindings)) {}
+  Evaluation(const EvalLimits& limits, EvalHooks hooks, Bindings bindings = {})
+      : limits_(limits), hooks_(std::move(hooks)), bindings_(std::move(bindings)) {}
 
   Data runNode(const Node& node, std::span<const Datum> operands);
   Data runGraph(const Graph* graph, Data inputs);
@@ -95,7 +95,7 @@ class Evaluation {
 
   /// `steps` counts down.
   EvalLimits limits_;
-  ResultHook hook_;
+  EvalHooks hooks_;
   Bindings bindings_;
   std::unordered_map<const Graph*, std::vector<ScheduledNode>> schedules_;
   /// The graphs and the calls that are running, outermost first. An exception ends the whole evaluation.
@@ -159,8 +159,10 @@ Data Evaluation::runGraph(const Graph* graph, Data inputs) {
     return data;
   };
   for (const auto& [node, released] : nodes) {
-    Data results = runNode(*node, gather(node->inputs()));
-    if (hook_) hook_(*node, results);
+    Data operands = gather(node->inputs());
+    if (hooks_.before) hooks_.before(*node, operands);
+    Data results = runNode(*node, operands);
+    if (hooks_.after) hooks_.after(*node, results);
     for (size_t index = 0; index < results.size(); ++index) {
       if (const Value* output = node->output(index)) bindings_[output] = std::move(results[index]);
     }
@@ -251,8 +253,8 @@ std::vector<Datum> evaluateNode(const Node& node, std::span<const Datum> operand
 }
 
 std::vector<Datum> evaluateModel(const Model& model, std::span<const Datum> inputs, const EvalLimits& limits,
-                                 const ResultHook& hook) {
-  return Evaluation(limits, hook).runGraph(model.mainGraph(), {inputs.begin(), inputs.end()});
+                                 const EvalHooks& hooks) {
+  return Evaluation(limits, hooks).runGraph(model.mainGraph(), {inputs.begin(), inputs.end()});
 }
 
 }  // namespace netlathe

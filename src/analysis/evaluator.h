@@ -25,11 +25,14 @@ using Bindings = std::unordered_map<const Value*, Datum>;
 std::vector<Datum> evaluateNode(const Node& node, std::span<const Datum> operands, const EvalLimits& limits = {},
                                 Bindings captured = {});
 
-/// Sees the results of each node that has run, at any depth, and may replace them.
-using ResultHook = std::function<void(const Node& node, std::span<Datum> results)>;
+/// Each sees the operands or the results of every node that runs, at any depth, and may replace them.
+struct EvalHooks {
+  std::function<void(const Node& node, std::span<Datum> operands)> before;
+  std::function<void(const Node& node, std::span<Datum> results)> after;
+};
 
 /// Runs the main graph. An input of kind Unknown takes its default. Throws Declined as `evaluateNode` does.
 std::vector<Datum> evaluateModel(const Model& model, std::span<const Datum> inputs, const EvalLimits& limits = {},
-                                 const ResultHook& hook = {});
+                                 const EvalHooks& hooks = {});
 
 }  // namespace netlathe

@@ -153,6 +153,28 @@ def test_samples_show_what_needs_float32(native, tmp_path, name):
     assert converted.error(feeds) < 0.01
 
 
+def chaotic_chain(chaotic_layers):
+    """Sixteen products, of which the first ones are each followed by a sine that multiplies errors."""
+    layers = ["h0 = Neg(x)"]
+    for index in range(16):
+        activation = f"Sin(p{index})" if index < chaotic_layers else f"Tanh(p{index})"
+        scale = 1.5 if index < chaotic_layers else 0.25
+        layers.append(f"p{index} = MatMul(h{index}, {weight(index, scale)}); h{index + 1} = {activation}")
+    return "; ".join([*layers, "y = Neg(h16)"])
+
+
+@pytest.mark.parametrize(("chaotic_layers", "is_mended"), [(0, False), (4, True), (16, False)])
+def test_samples_show_errors_that_grow_from_layer_to_layer(native, tmp_path, chaotic_layers, is_mended):
+    feeds = {"x": np.random.default_rng(0).standard_normal((5, 16)).astype(np.float32)}
+    np.savez(tmp_path / "sample.npz", **feeds)
+    body = chaotic_chain(chaotic_layers)
+    assert (Conversion(native, tmp_path, ROWS, body, "--fp16").error(feeds) > 0.02) == (chaotic_layers > 0)
+    converted = Conversion(native, tmp_path, ROWS, body, "--fp16", "--inputs-from", tmp_path / "sample.npz")
+    assert ("errors that the model amplifies" in converted.record["kept"]) == is_mended
+    assert converted.record["constants"] >= 12
+    assert (converted.error(feeds) < 0.02) == (chaotic_layers < 16)
+
+
 # Only the element in row 1 and column 0 can overflow, so a reader must put each element in its place.
 CORNER = "s = Slice(x, i64[2] {1,0}, i64[2] {2,1}); h = Mul(s, 100.0); y = Tanh(h)"
 SAVERS = {

@@ -64,6 +64,23 @@ void settleWithFewestCasts(Units& units) {
   }
 }
 
+/// `listed` are the inputs that the samples were read for. An old file's constants have since left that list.
+void learnFromSamples(Units& units, const Model& model, const Values& listed, std::vector<Sample> samples) {
+  try {
+    for (Sample& sample : samples) {
+      Sample given;
+      for (size_t index = 0; index < listed.size(); ++index) {
+        if (listed[index]->kind() == ValueKind::Input) given.push_back(sample[index]);
+      }
+      sample = std::move(given);
+      keepObservedLossesSingle(units, model, sample);
+    }
+    keepAmplifiedLossesSingle(units, model, samples);
+  } catch (const Declined& reason) {
+    fail("the sample inputs cannot be evaluated: ", reason.what());
+  }
+}
+
 void declareHalf(Declaration& declaration) {
   if (declaration.type) declaration.type->element = ElementType::Float16;
 }
@@ -215,14 +232,7 @@ HalfPrecisionRecord convertToHalfPrecision(Model& model, const HalfPrecisionSett
   if (settings.computes) {
     half::Units units(model, settings.changesInterface);
     half::keepHazardsSingle(units, model, fits);
-    for (const std::vector<Datum>& sample : settings.samples) {
-      // An old file lists its constants as inputs, and they have just left that list.
-      std::vector<Datum> given;
-      for (size_t index = 0; index < inputs.size(); ++index) {
-        if (inputs[index]->kind() == ValueKind::Input) given.push_back(sample[index]);
-      }
-      half::keepObservedLossesSingle(units, model, given);
-    }
+    half::learnFromSamples(units, model, inputs, settings.samples);
     half::settleWithFewestCasts(units);
     retyping.apply(units);
   }

@@ -32,7 +32,15 @@ class FitCache {
 /// From the operators and the constants alone.
 void keepHazardsSingle(Units& units, const Model& model, FitCache& fits);
 
-/// From the values that the model computes for one set of inputs. Throws Error if it cannot be evaluated.
-void keepObservedLossesSingle(Units& units, const Model& model, std::span<const Datum> inputs);
+/// A value for each input of the main graph.
+using Sample = std::vector<Datum>;
+
+// These two throw Declined if the model cannot be evaluated.
+
+/// From the values that the model computes for one sample.
+void keepObservedLossesSingle(Units& units, const Model& model, const Sample& inputs);
+
+/// From the outputs that the model would give in f16.
+void keepAmplifiedLossesSingle(Units& units, const Model& model, std::span<const Sample> samples);
 
 }  // namespace netlathe::half

@@ -79,17 +79,14 @@ class LossSearch {
 
 }  // namespace
 
-void keepObservedLossesSingle(Units& units, const Model& model, std::span<const Datum> inputs) {
+void keepObservedLossesSingle(Units& units, const Model& model, const Sample& inputs) {
   LossSearch search(units, model);
   for (size_t index = 0; index < inputs.size(); ++index) search.see(model.mainGraph()->inputs()[index], inputs[index]);
-  try {
-    evaluateModel(model, inputs, {}, [&search](const Node& node, std::span<Datum> results) {
-      for (size_t index = 0; index < results.size(); ++index) search.see(node.output(index), results[index]);
-      search.checkOperands(node);
-    });
-  } catch (const Declined& reason) {
-    fail("the sample inputs cannot be evaluated: ", reason.what());
-  }
+  const auto after = [&search](const Node& node, std::span<Datum> results) {
+    for (size_t index = 0; index < results.size(); ++index) search.see(node.output(index), results[index]);
+    search.checkOperands(node);
+  };
+  evaluateModel(model, inputs, {}, {.after = after});
 }
 
 }  // namespace netlathe::half

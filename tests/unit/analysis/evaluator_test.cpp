@@ -114,7 +114,7 @@ TEST(Evaluator, FreesAValueAfterItsLastUseAndLetsAHookReplaceOne) {
     if (node.is("Abs")) results[0] = Datum::tensor(parseTensor("i64[] {21}")->load());
     EXPECT_EQ(first.expired(), node.is("Add"));
   };
-  EXPECT_EQ(evaluateModel(*model, {}, {}, hook)[0].array->toInts(), Ints{42});
+  EXPECT_EQ(evaluateModel(*model, {}, {}, {.after = hook})[0].array->toInts(), Ints{42});
 }
 
 /// Checks the contents that inference gives `y`, where `s` holds the symbols [n, m] and `k` is [-3, 2].

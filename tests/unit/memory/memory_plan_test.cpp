@@ -109,12 +109,13 @@ std::vector<Array> runInArena(const Model& model, const MemoryPlan& plan, const 
     return array;
   };
   for (size_t i = 0; i < inputs.size(); ++i) store(model.mainGraph()->inputs()[i], inputs[i]);
-  evaluateModel(model, inputs, {}, [&](const Node& node, std::span<Datum> results) {
+  const auto after = [&](const Node& node, std::span<Datum> results) {
     std::vector<Datum> operands;
     for (const Value* operand : node.inputs()) operands.push_back(Datum::tensor(load(operand)));
     if (node.subgraphs().empty()) results[0] = evaluateNode(node, operands)[0];
     store(node.output(), results[0]);
-  });
+  };
+  evaluateModel(model, inputs, {}, {.after = after});
   std::vector<Array> outputs;
   for (const Value* output : model.mainGraph()->outputs()) outputs.push_back(load(output));
   return outputs;

@@ -57,19 +57,6 @@ size_t estimatedBytes(const std::string& name, const DeclaredType& type) {
   return bytes;
 }
 
-/// With `ceil_mode`, runtimes drop a last window that starts past the data. Before version 22 ONNX's checker counts it.
-bool dropsLastWindow(const Node* node) {
-  if (node->isOpaque() || node->version() >= 22 || node->intAttribute("ceil_mode", 0) == 0) return false;
-  const auto window = node->input(0)->shape() && node->output()->shape() ? onnx::windowOf(*node) : std::nullopt;
-  const size_t count = window ? window->kernel.size() : 0;
-  for (size_t axis = 0; axis < count && node->input(0)->rank() == count + 2; ++axis) {
-    const Dim roundedUp = (*node->input(0)->shape())[axis + 2] + (window->strides[axis] - 1);
-    const Dim counted = onnx::windowPositions(*window, axis, roundedUp);
-    if (counted.isNumber() && counted != (*node->output()->shape())[axis + 2]) return true;
-  }
-  return false;
-}
-
 /// ONNX's checker takes the size of a label from the first operand that has it, even if that one is broadcast.
 bool broadcastsInEinsum(const Node* node) {
   const auto hasShape = [](const Value* value) { return value && value->shape(); };
@@ -89,7 +76,7 @@ bool broadcastsInEinsum(const Node* node) {
 }
 
 /// Checkers infer wrong sizes from here on, and would refuse a model that declares the right ones.
-bool misleadsCheckers(const Node* node) { return dropsLastWindow(node) || broadcastsInEinsum(node); }
+bool misleadsCheckers(const Node* node) { return onnx::dropsLastWindow(*node) || broadcastsInEinsum(node); }
 
 void declareResults(Graph* graph, size_t& budget) {
   std::unordered_map<std::string, Declaration> old;

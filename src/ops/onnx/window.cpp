@@ -193,6 +193,18 @@ std::optional<Dims> inferWindowed(InferContext& context, std::optional<Dims> inp
   return result;
 }
 
+bool dropsLastWindow(const Node& node) {
+  if (node.isOpaque() || node.version() >= 22 || node.intAttribute("ceil_mode", 0) == 0) return false;
+  const auto window = node.input(0)->shape() && node.output()->shape() ? windowOf(node) : std::nullopt;
+  const size_t count = window ? window->kernel.size() : 0;
+  for (size_t axis = 0; axis < count && node.input(0)->rank() == count + 2; ++axis) {
+    const Dim roundedUp = (*node.input(0)->shape())[axis + 2] + (window->strides[axis] - 1);
+    const Dim counted = windowPositions(*window, axis, roundedUp);
+    if (counted.isNumber() && counted != (*node.output()->shape())[axis + 2]) return true;
+  }
+  return false;
+}
+
 WindowedResult prepareWindowed(EvalContext& context, const Reals& x, const Ints& kernel, int64_t channels) {
   const Ints stated = context.node().intsAttribute("kernel_shape", kernel);
   const std::optional<WindowRule> rule = windowRuleOf(context.node(), stated);

@@ -3,6 +3,7 @@
 #include <limits>
 
 #include "ops/onnx/accessors.h"
+#include "ops/onnx/window.h"
 #include "passes/onnx/build.h"
 #include "passes/onnx/match.h"
 #include "passes/passes.h"
@@ -96,6 +97,25 @@ bool foldPadIntoMaxPool(const Node& node, Patch& patch) {
   return neverWins && absorbPadding(node, patch, *padding, node.attributes);
 }
 
+/// Runtimes and checkers all agree on the sizes that plain padding gives.
+bool spellOutCeilMode(const Node& pool, Patch& patch) {
+  if (pool.outputs().size() != 1 || !dropsLastWindow(pool)) return false;
+  Window window = *windowOf(pool);
+  const auto from = toNumbers(std::span(*pool.input(0)->shape()).subspan(2));
+  const auto to = toNumbers(std::span(*pool.output()->shape()).subspan(2));
+  if (!from || !to || pool.stringAttribute("auto_pad", "NOTSET") != "NOTSET") return false;
+  for (size_t axis = 0; axis < window.rank(); ++axis) {
+    const int64_t needed =
+        (((*to)[axis] - 1) * window.strides[axis]) + window.extent(axis) - window.pads[axis] - (*from)[axis];
+    int64_t& endPadding = window.pads[window.rank() + axis];
+    if (needed <= endPadding) continue;
+    if (needed >= window.kernel[axis] || pool.intAttribute("count_include_pad", 0) != 0) return false;
+    endPadding = needed;
+  }
+  const Attributes attributes = withAttribute(withoutAttribute(pool.attributes, "ceil_mode"), "pads", window.pads);
+  return patch.replace(pool, patch.rebuild(pool, pool.inputList(), attributes));
+}
+
 constexpr std::array kPadFoldRules{
     Rule{"pad-conv", Exactness::Rounding,
          "Zeros around the spatial axes, also before a Transpose, are the Conv's own padding", "Conv", foldPadIntoConv},
@@ -103,6 +123,9 @@ constexpr std::array kPadFoldRules{
          foldPadIntoAveragePool},
     Rule{"pad-max-pool", Exactness::Exact, "The same for a MaxPool, if the fill can never be the largest", "MaxPool",
          foldPadIntoMaxPool},
+    Rule{"pool-without-ceil", Exactness::Rounding,
+         "A pooling whose ceil_mode drops a last window, which ONNX's checker miscounts, gets plain padding instead",
+         "MaxPool AveragePool LpPool", spellOutCeilMode},
 };
 
 }  // namespace

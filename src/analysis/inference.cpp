@@ -199,9 +199,9 @@ class InputSizes {
     const std::span<const DeclaredDim> declared = declaredShape(input);
     for (size_t axis = 0; axis < sizes.size(); ++axis) {
       if (sizes[axis].isNumber()) continue;
-      const std::string name = declared[axis].name.value_or("");
-      const bool isShared = !model_.distrustDimNames && !isAnonymous(name);
-      sizes[axis] = model_.symbols().inputSize(isShared ? name : freshName(cat(input.name, "_dim", axis)));
+      const bool isShared = namesOneSize(model_, declared[axis]);
+      sizes[axis] =
+          model_.symbols().inputSize(isShared ? *declared[axis].name : freshName(cat(input.name, "_dim", axis)));
     }
   }
 
@@ -209,11 +209,6 @@ class InputSizes {
   static std::span<const DeclaredDim> declaredShape(const Value& input) {
     if (!input.declaration || !input.declaration->type || !input.declaration->type->shape) return {};
     return *input.declaration->type->shape;
-  }
-
-  static bool isAnonymous(std::string_view name) {
-    return name.empty() || name == "?" ||
-           (name[0] == '-' && name.find_first_not_of("0123456789", 1) == std::string_view::npos);
   }
 
   std::string freshName(const std::string& wanted) {
@@ -257,6 +252,11 @@ void assumeDeclaredElements(Model& model, const Graph& graph) {
 }
 
 }  // namespace
+
+bool namesOneSize(const Model& model, const DeclaredDim& dim) {
+  if (model.distrustDimNames || !dim.name || dim.name->empty() || dim.name == "?") return false;
+  return dim.name->front() != '-' || dim.name->find_first_not_of("0123456789", 1) != std::string::npos;
+}
 
 void restartInference(Model& model) {
   for (uint32_t number = 0; number < model.valueLimit(); ++number) {

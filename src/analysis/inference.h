@@ -14,4 +14,7 @@ void restartInference(Model& model);
 /// Infers the results of one node, which may be a draft, and all of its subgraphs, from the facts of its operands.
 void inferNode(Model& model, Node* node);
 
+/// Whether all input sizes with the name of `dim` are equal. "?" and negative numbers name nothing.
+bool namesOneSize(const Model& model, const DeclaredDim& dim);
+
 }  // namespace netlathe

@@ -1,8 +1,9 @@
 #include "analysis/lent_function.h"
 
-#include <algorithm>
+#include <optional>
 #include <utility>
 
+#include "ir/call.h"
 #include "ir/traversal.h"
 
 namespace netlathe {
@@ -40,22 +41,9 @@ void LentFunction::setAside(Value* value) {
 }
 
 void LentFunction::bindAttributes(Node* node, const Node& call) {
-  const auto isReference = [](const Attribute& attribute) { return attribute.as<AttributeReference>() != nullptr; };
-  if (std::ranges::none_of(node->attributes, isReference)) return;
-  const Attributes& defaults = call.op().function->attributeDefaults;
-  Attributes bound;
-  for (const Attribute& attribute : node->attributes) {
-    const Attribute* source = &attribute;
-    if (const auto* reference = attribute.as<AttributeReference>()) {
-      source = call.attribute(reference->name);
-      const auto fallback = std::ranges::find(defaults, reference->name, &Attribute::name);
-      if (!source && fallback != defaults.end()) source = &*fallback;
-      // A graph belongs to the caller, and a further reference has no value yet.
-      if (source && (isReference(*source) || !source->graphs().empty())) return;
-    }
-    if (source) bound.push_back({attribute.name, source->value});
-  }
-  nodes_.push_back({node, std::exchange(node->attributes, std::move(bound)), node->malformed});
+  std::optional<Attributes> bound = refersToCaller(*node) ? attributesDuringCall(*node, call) : std::nullopt;
+  if (!bound) return;
+  nodes_.push_back({node, std::exchange(node->attributes, std::move(*bound)), node->malformed});
   node->malformed = node->op().signature ? !fitsSignature(*node, *node->op().signature) : !node->op().function;
 }
 

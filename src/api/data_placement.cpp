@@ -3,6 +3,7 @@
 #include <memory>
 #include <utility>
 
+#include "formats/onnx/onnx_format.h"
 #include "formats/onnx/placed_payload.h"
 #include "io/path.h"
 #include "ir/traversal.h"
@@ -11,12 +12,10 @@ namespace netlathe {
 namespace {
 
 Values storedWeights(const Model& model) {
-  // Smaller tensors may be shapes or axes, which runtimes read only from the model's own file.
-  constexpr uint64_t kSmallestMovedWeight = 1024;
   Values weights;
   for (const Graph* graph : allGraphs(model)) {
     for (Value* value : graph->initializers()) {
-      if (value->tensor->payload && value->tensor->payload->size() >= kSmallestMovedWeight) weights.push_back(value);
+      if (value->tensor->payload && value->tensor->payload->size() >= kSmallestExternalWeight) weights.push_back(value);
     }
   }
   return weights;

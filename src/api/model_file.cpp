@@ -141,6 +141,12 @@ OutputFiles planModel(const Model& model, std::string_view path) {
   return formatForModel(model, path).plan(model, name, name + ".data");
 }
 
+uint64_t totalSize(const OutputFiles& files) {
+  uint64_t total = 0;
+  for (const OutputFile& file : files) total += file.plan.size();
+  return total;
+}
+
 OutputFiles saveModel(const Model& model, FileSystem& files, const std::string& path, const SaveOptions& options) {
   refuseFolder(files, path);
   const FileFormat& format = formatForModel(model, path);
@@ -148,9 +154,7 @@ OutputFiles saveModel(const Model& model, FileSystem& files, const std::string& 
   try {
     const std::string dataPath = chooseDataPath(files, path, options.inputs);
     OutputFiles output = format.plan(model, name, std::string(fileName(dataPath)));
-    uint64_t total = 0;
-    for (const OutputFile& file : output) total += file.plan.size();
-    PlanSaver saver(files, total, options.onProgress);
+    PlanSaver saver(files, totalSize(output), options.onProgress);
     if (output.size() == 1) {
       saver.replace(output[0].plan, path);
     } else {

@@ -38,6 +38,8 @@ std::string_view outputFormat(std::string_view path);
 /// The plans share the model's tensors, and stay valid when it changes.
 OutputFiles planModel(const Model& model, std::string_view path);
 
+uint64_t totalSize(const OutputFiles& files);
+
 struct SaveOptions {
   /// The files that the model was read from (`ModelFile::sources`). Unless the first of them is itself replaced,
   /// none is overwritten.

@@ -38,11 +38,7 @@ uint64_t saveWithProgress(const ModelFile& file, const std::string& path, Host& 
     progress.update("Writing", static_cast<double>(written) / static_cast<double>(total + 1));
   };
   host.deferInterrupts();
-  uint64_t size = 0;
-  for (const OutputFile& output : saveModel(*file.model, host.files(), path, {file.sources, onProgress})) {
-    size += output.plan.size();
-  }
-  return size;
+  return totalSize(saveModel(*file.model, host.files(), path, {file.sources, onProgress}));
 }
 
 void saveText(std::string_view text, const std::string& path, Host& host) {

@@ -85,13 +85,4 @@ Array zipInts(const Array& a, const Array& b, ElementType type,
   return zipWidened(a, b, type, function);
 }
 
-void copyElement(const Array& source, size_t from, Array& target, size_t to) {
-  if (source.type() == ElementType::String) {
-    target.strings()[to] = source.strings()[from];
-    return;
-  }
-  const size_t size = source.itemSize();
-  std::ranges::copy(source.bytes().subspan(from * size, size), target.bytes().subspan(to * size).begin());
-}
-
 }  // namespace netlathe

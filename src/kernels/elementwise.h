@@ -19,7 +19,4 @@ Array zipDoubles(const Array& a, const Array& b, ElementType type,
 Array zipInts(const Array& a, const Array& b, ElementType type,
               const std::function<int64_t(int64_t, int64_t)>& function);
 
-/// Copies element `from` of `source` to place `to` of `target`, which has the same type.
-void copyElement(const Array& source, size_t from, Array& target, size_t to);
-
 }  // namespace netlathe

@@ -14,10 +14,7 @@ std::string optimize(const std::string& input, const std::string& output, const 
   }
   Report report = optimization.report();
   report.before.fileBytes = file.byteSize();
-  uint64_t size = 0;
-  for (const OutputFile& written : saveModel(*file.model, nativeFileSystem(), output, {file.sources}))
-    size += written.plan.size();
-  report.after.fileBytes = size;
+  report.after.fileBytes = totalSize(saveModel(*file.model, nativeFileSystem(), output, {file.sources}));
   return toJson(report);
 }
 

@@ -35,7 +35,7 @@ class ErasableNodes {
     if (!function || node->kept) return isErasable(*node);
     if (const auto known = functions_.find(function); known != functions_.end()) return known->second;
     const auto isHarmless = [this](const Node* inner) {
-      return inner->op().function ? contains(inner) : inner->op().definition != nullptr && !inner->kept;
+      return inner->op().function ? contains(inner) : isErasableAlone(*inner);
     };
     const bool erasable = std::ranges::all_of(nodesWithin(function->body), isHarmless);
     return functions_[function] = erasable;
@@ -70,9 +70,7 @@ void eraseDeadIn(Rewriter& rewriter, Graph* graph, ErasableNodes& erasable) {
     if (hasUsedResult(*node)) {
       if (mayOmitResults(*node)) omitDeadResults(rewriter, node);
     } else if (rewriter.mayApply(kDeadNodes) && erasable.contains(node)) {
-      for (Node* second : Nodes(node->runsBefore().begin(), node->runsBefore().end())) {
-        for (Node* first : predecessors(*node)) model.addOrderingEdge(first, second);
-      }
+      rewriter.keepOrderAround(*node);
       model.erase(node);
       rewriter.record(kDeadNodes, {node}, {});
     }

@@ -105,10 +105,6 @@ bool isDeclaredTensor(const Value& input) {
   return input.declaration && input.declaration->type && input.declaration->type->kind == TypeKind::Tensor;
 }
 
-bool namesOneSize(const DeclaredDim& dim) {
-  return dim.name && !dim.name->empty() && dim.name != "?" && dim.name != "-1";
-}
-
 void renameSize(const Model& model, const std::string& name, const DeclaredDim& size) {
   for (Value* input : model.mainGraph()->inputs()) {
     if (!isDeclaredTensor(*input) || !input->declaration->type->shape) continue;
@@ -184,7 +180,7 @@ void setInputShape(Model& model, const std::string& input, const std::vector<Dec
            ", and its other sizes rest on that");
     }
     merged[axis] = {sizes[axis].number, sizes[axis].name, old[axis].extra};
-    if (namesOneSize(old[axis]) && !model.distrustDimNames) renameSize(model, *old[axis].name, sizes[axis]);
+    if (namesOneSize(model, old[axis])) renameSize(model, *old[axis].name, sizes[axis]);
   }
   changeSizes(*value, [&](std::vector<DeclaredDim>& dims) { dims = merged; });
   redeclareOutputs(model);

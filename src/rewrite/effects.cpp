@@ -2,6 +2,7 @@
 
 #include <algorithm>
 
+#include "ir/call.h"
 #include "ir/graph.h"
 
 namespace netlathe {
@@ -27,8 +28,12 @@ bool isPure(const Node& node) {
   });
 }
 
-bool isErasable(const Node& node) {
-  return holdsThroughout(node, [](const Node& each) { return !each.isOpaque() && !each.has(kChangesState); });
+bool isErasable(const Node& node) { return holdsThroughout(node, isErasableAlone); }
+
+bool isErasableAlone(const Node& node) {
+  const OpDef* definition = node.op().definition;
+  if (!definition || node.kept || (definition->traits & kChangesState) != 0) return false;
+  return !node.malformed || refersToCaller(node);
 }
 
 bool roundsByPlace(const Node& node) {

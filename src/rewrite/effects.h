@@ -10,6 +10,9 @@ bool isPure(const Node& node);
 /// It may go when nothing uses its results. An unknown operator may have effects, and so stays.
 bool isErasable(const Node& node);
 
+/// The same without regard to its subgraphs. In a function, it may take attributes from the caller.
+bool isErasableAlone(const Node& node);
+
 bool hasUsedResult(const Node& node);
 
 /// For an element-wise node: the last bit of a result may depend on the element's place, as a runtime computes a

@@ -100,6 +100,14 @@ bool Rewriter::commit(const Rule& rule, Patch& patch) {
 }
 
 /// What had to run before a removed node now runs before what takes its place, and the same for after.
+void Rewriter::keepOrderAround(const Node& node) {
+  if (node.runsBefore().empty()) return;
+  const Nodes seconds(node.runsBefore().begin(), node.runsBefore().end());
+  for (Node* first : predecessors(node)) {
+    for (Node* second : seconds) model_.addOrderingEdge(first, second);
+  }
+}
+
 void Rewriter::moveOrderingEdges(const Patch& patch, const PatchEffect& effect) {
   const auto ordered = std::ranges::count_if(effect.removed, hasOrderingEdges);
   if (ordered == 0) return;
@@ -117,10 +125,7 @@ void Rewriter::moveOrderingEdges(const Patch& patch, const PatchEffect& effect) 
     }
   }
   for (const Node* removed : effect.removed) {
-    const Nodes seconds(removed->runsBefore().begin(), removed->runsBefore().end());
-    for (Node* first : predecessors(*removed)) {
-      for (Node* second : seconds) model_.addOrderingEdge(first, second);
-    }
+    keepOrderAround(*removed);
     for (Node* first : Nodes(removed->runsAfter().begin(), removed->runsAfter().end())) {
       for (Node* heir : heirs) {
         if (heir->graph() == first->graph()) model_.addOrderingEdge(first, heir);

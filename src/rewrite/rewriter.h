@@ -34,6 +34,8 @@ class Rewriter {
 
   /// Logs a change that a pass made to the model by itself, as no patch could express it.
   void record(const Rule& rule, const Nodes& removed, const Nodes& added);
+  /// Before `node` is erased: what had to run after it now runs after all that it waited for.
+  void keepOrderAround(const Node& node);
 
  private:
   bool protectOutputs(Patch& patch);

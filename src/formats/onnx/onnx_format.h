@@ -10,6 +10,9 @@
 
 namespace netlathe {
 
+/// Smaller tensors may be shapes or axes, which ONNX's inference reads only from the model file.
+inline constexpr uint64_t kSmallestExternalWeight = 1024;
+
 /// Whether a file that starts with these bytes is likely to be an ONNX model, whole or not.
 bool looksLikeOnnx(std::span<const uint8_t> head);
 

@@ -3,14 +3,12 @@
 #include "base/limits.h"
 #include "base/text.h"
 #include "formats/onnx/fields.h"
+#include "formats/onnx/onnx_format.h"
 #include "formats/onnx/placed_payload.h"
 #include "formats/onnx/typed_field.h"
 
 namespace netlathe::wire {
 namespace {
-
-/// Smaller tensors may be shapes or axes, which ONNX's inference reads only from the model file.
-constexpr uint64_t kSmallestWeight = 1024;
 
 /// A rewrite may make it the operand that gives a node's shape, and ONNX Runtime refuses an external one there.
 bool mayBeShape(const Tensor& tensor) {
@@ -40,7 +38,7 @@ void TensorWriter::write(Key key, const Tensor& tensor, std::string_view name) {
 
 void TensorWriter::writeDense(Key key, const Tensor& tensor, std::string_view name, bool mayMove) {
   const PayloadRef& payload = tensor.payload;
-  const bool isWeight = mayMove && payload && payload->size() >= kSmallestWeight;
+  const bool isWeight = mayMove && payload && payload->size() >= kSmallestExternalWeight;
   const bool isNewWeight = isWeight && tensor.encoding == Encoding::Raw && !payload->range();
   const bool wasExternal = payload && tensor.encoding == Encoding::External;
   const bool isExternal = (wasExternal && !mayBeShape(tensor)) || (isWeight && spill_ == Spill::AllWeights) ||

@@ -5,6 +5,7 @@
 
 #include "kernels/elementwise.h"
 #include "kernels/math.h"
+#include "kernels/movement.h"
 #include "kernels/strides.h"
 #include "ops/onnx/arithmetic.h"
 #include "ops/onnx/elementwise_rules.h"
@@ -151,7 +152,7 @@ void evaluateWhere(EvalContext& context) {
   const Array chosen = broadcastArray(context.input(1), dims);
   Array result = broadcastArray(context.input(2), dims);
   for (size_t index = 0; index < result.count(); ++index) {
-    if (conditions.bytes()[index] != 0) copyElement(chosen, index, result, index);
+    if (conditions.bytes()[index] != 0) copyElements(result, index, chosen, index);
   }
   context.setOutput(0, std::move(result));
 }

@@ -10,6 +10,7 @@
 #include "kernels/cast.h"
 #include "kernels/elementwise.h"
 #include "kernels/math.h"
+#include "kernels/movement.h"
 #include "kernels/strides.h"
 #include "ops/onnx/accessors.h"
 #include "ops/onnx/arithmetic.h"
@@ -255,7 +256,7 @@ void reduceToExtreme(EvalContext& context, bool largest) {
   const Ints positions = extremePositions(rows, largest, false);
   Array result(type, rows.resultDims);
   for (size_t row = 0; row < rows.count; ++row) {
-    copyElement(rows.elements, (row * rows.length) + static_cast<size_t>(positions[row]), result, row);
+    copyElements(result, row, rows.elements, (row * rows.length) + static_cast<size_t>(positions[row]));
   }
   context.setOutput(0, std::move(result));
 }

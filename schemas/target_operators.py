@@ -8,6 +8,8 @@ Usage: python schemas/target_operators.py NAME [FILE], and then ./dev format
   openvino       what the ONNX front end of the installed openvino has a conversion for
   webgpu, webnn  FILE is the folder of the onnxruntime-web package
   tensorrt       FILE is docs/operators.md of onnx/onnx-tensorrt
+  xnnpack        what the delegate of the installed ai-edge-litert takes
+  tflite-micro   what the interpreter of the installed tflite-micro registers
   qnn            FILE is the page of the QNN execution provider; its version is left as it is
 """
 
@@ -123,6 +125,9 @@ def from_openvino() -> Operators:
 def derive(name: str, path: Path) -> tuple[Operators, str | None]:
     if name in ("cpu", "cuda"):
         return from_registry(f"{name.upper()}ExecutionProvider"), onnxruntime.__version__
+    if name in ("xnnpack", "tflite-micro"):
+        probes = importlib.import_module("tflite_operators")
+        return probes.xnnpack() if name == "xnnpack" else probes.micro()  # type: ignore[no-any-return]
     if name == "coreml":
         path = Path(onnxruntime.__file__).parent / "tools/mobile_helpers/coreml_supported_mlprogram_ops.md"
         return from_qualified_names(path.read_text()), onnxruntime.__version__

@@ -1,12 +1,12 @@
-import fs from "node:fs";
-import { isatty } from "node:tty";
+import type Tty from "node:tty";
 
 import createCommand, { type Process } from "./command.mjs";
 import { instantiate } from "./host.js";
-import { nodeFiles, writeAll } from "./node-files.js";
+import { fs, loadBuiltin, nodeFiles, writeAll } from "./node-files.js";
 
 const nodeProcess: Process = {
-  errorIsTerminal: isatty(2),
+  // Only a device can be one, and the module that tells for sure is slow to load.
+  errorIsTerminal: fs.fstatSync(2).isCharacterDevice() && (loadBuiltin("node:tty") as typeof Tty).isatty(2),
   makeFolder: (path) => void fs.mkdirSync(path, { recursive: true }),
   print: (text) => writeAll(1, Buffer.from(text)),
   printError(text) {

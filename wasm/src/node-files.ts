@@ -1,6 +1,11 @@
-import fs from "node:fs";
+import type Fs from "node:fs";
+import { createRequire } from "node:module";
 
 import type { FileSystem, Source } from "./host.js";
+
+/** An `import` would evaluate every lazy export, and so load dozens of Node's own modules at each start. */
+export const loadBuiltin = createRequire(import.meta.url);
+export const fs = loadBuiltin("node:fs") as typeof Fs;
 
 /** Node refuses a read or write of 2 GiB. */
 const largestCall = 2 ** 30;

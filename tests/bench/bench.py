@@ -10,7 +10,7 @@ from collections.abc import Callable
 from importlib.metadata import version
 from pathlib import Path
 
-from contestants import TOOLS
+from contestants import PEERS, TOOLS
 
 # A suite is a function that takes the arguments, prints its tables, and returns whether netlathe's results were right.
 SUITES = {
@@ -22,8 +22,9 @@ SUITES = {
     "scaled": "contests:scaled",
     "page": "page:drawing",
     "page-weights": "page:weights",
+    "halved": "contests:halved",
 }
-DEFAULT_SUITES = ["hub", "deep", "wide", "heavy", "scaled", "page", "page-weights"]
+DEFAULT_SUITES = ["hub", "deep", "wide", "heavy", "scaled", "halved", "page", "page-weights"]
 
 
 def names_from(choices: list[str]) -> Callable[[str], list[str]]:
@@ -52,8 +53,9 @@ def parse_arguments() -> argparse.Namespace:
     add("--tools", type=names_from(TOOLS), default=TOOLS, metavar="NAMES", help=f"any of {','.join(TOOLS)}")
     add("--models", default="*", metavar="GLOBS", help="only these models of hub and of the folders")
     add("--nodes", type=numbers, default=[100_000], metavar="N,N", help="sizes of deep and wide (default: 100000)")
-    add("--megabytes", type=numbers, default=[1000], metavar="N,N", help="sizes of heavy and scaled (default: 1000)")
+    add("--megabytes", type=numbers, default=[1000], metavar="N,N", help="of heavy, scaled, halved (default: 1000)")
     add("--limit", type=float, default=120, metavar="SECONDS", help="stop a tool after this long (default: 120)")
+    add("--no-check", action="store_true", help="do not run the results")
     add("--no-latency", action="store_true", help="check the results, but do not time them")
     add("--flags", type=shlex.split, default=[], metavar="WORDS", help="for netlathe, as in --flags=--exact")
     arguments = parser.parse_args()
@@ -67,7 +69,7 @@ def parse_arguments() -> argparse.Namespace:
 
 def main() -> int:
     arguments = parse_arguments()
-    peers = ", ".join(f"{tool} {version(tool)}" for tool in TOOLS if tool.startswith("onnx"))
+    peers = ", ".join(f"{tool} {version(tool)}" for tool in PEERS)
     print(f"{platform.system()} {platform.machine()}, {os.cpu_count()} cores; {peers}\n")
     is_right = True
     for name in arguments.suites:

@@ -9,7 +9,10 @@ from pathlib import Path
 
 HERE = Path(__file__).resolve().parent
 ROOT = HERE.parents[1]
-TOOLS = ["native", "wasm", "onnxsim", "onnxslim", "onnxscript", "onnxruntime", "cp"]
+NATIVE_BUILD = ROOT / os.environ.get("NETLATHE_BUILD_DIR", "build/native")
+OWN_TOOLS = ["native", "wasm"]
+PEERS = ["onnxsim", "onnxslim", "onnxscript", "onnxruntime"]
+TOOLS = [*OWN_TOOLS, *PEERS, "cp"]
 MOST_RUNS = 5
 ENOUGH_SECONDS = 2.0
 
@@ -27,8 +30,7 @@ def command_of(tool: str, files: list[Path], target: Path, netlathe_flags: list[
     paths = [str(files[0]), str(target)]
     match tool:
         case "native":
-            program = ROOT / os.environ.get("NETLATHE_BUILD_DIR", "build/native") / "netlathe"
-            return [str(program), "optimize", *paths, *netlathe_flags]
+            return [str(NATIVE_BUILD / "netlathe"), "optimize", *paths, *netlathe_flags]
         case "wasm":
             return ["node", str(ROOT / "wasm/bin/netlathe.mjs"), "optimize", *paths, *netlathe_flags]
         case "onnxsim" | "onnxslim":

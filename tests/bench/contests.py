@@ -1,6 +1,7 @@
 """The suites in which every tool optimizes the same models."""
 
 import fnmatch
+import os
 import tempfile
 from argparse import Namespace
 from collections.abc import Callable, Sequence
@@ -9,10 +10,10 @@ from pathlib import Path
 
 import published
 import synthetic
-from contestants import best_effort, command_of
+from contestants import OWN_TOOLS, PEERS, TOOLS, best_effort, command_of
 from referee import Referee
 from subject import Subject, size_of
-from tables import Contest, Outcome, contest_table, summary_table
+from tables import Contest, Outcome, contest_table, growth_table, summary_table
 
 # Gives a subject, and may use the folder for its files.
 Maker = Callable[[Path], Subject]
@@ -26,8 +27,13 @@ def hold_contest(subject: Subject, folder: Path, arguments: Namespace) -> Contes
     contest = Contest(subject.name, size_of(subject.path), {})
     referee = Referee(subject, times_results=not arguments.no_latency)
     target = folder / subject.path.name
-    for tool in arguments.tools:
-        command = command_of(tool, contest.size.files, target, arguments.flags)
+    flags = [*arguments.flags, *(["--fp16"] if subject.is_halved else [])]
+    tools = [tool for tool in TOOLS if tool in arguments.tools and not (subject.is_halved and tool in PEERS)]
+    digests = []
+    # Or the first tool would share the disk with the writing of its input.
+    os.sync()
+    for tool in tools:
+        command = command_of(tool, contest.size.files, target, flags)
         effort = best_effort(command, folder, arguments.limit)
         outcome = contest.outcomes[tool] = Outcome(effort)
         if tool == "cp" or effort.failure or effort.was_stopped:
@@ -37,20 +43,34 @@ def hold_contest(subject: Subject, folder: Path, arguments: Namespace) -> Contes
         except OSError as error:
             effort.failure = f"{error.strerror}: {Path(error.filename).name}"
             continue
-        outcome.verdict = referee.judge(target, outcome.size.nodes)
+        if tool in OWN_TOOLS and set(OWN_TOOLS) <= set(tools):
+            digests.append(outcome.size.digests())
+        if not arguments.no_check:
+            outcome.verdict = referee.judge(target, outcome.size.nodes)
+    contest.builds_agree = digests[0] == digests[1] if len(digests) == 2 else None
     return contest
 
 
-def hold_contests(makers: Sequence[Maker], arguments: Namespace) -> bool:
+def went_right(contest: Contest) -> bool:
+    own = [outcome for tool, outcome in contest.outcomes.items() if tool in OWN_TOOLS]
+    return contest.builds_agree is not False and all(each.size and not each.verdict.is_wrong for each in own)
+
+
+def hold_contests(
+    makers: Sequence[Maker], arguments: Namespace, summary: Callable[[list[Contest]], str] = summary_table
+) -> bool:
     contests = []
     for make in makers:
         with tempfile.TemporaryDirectory(prefix="netlathe-bench-") as scratch:
             contests.append(hold_contest(make(Path(scratch)), Path(scratch) / "result", arguments))
         print(f"{contest_table(contests[-1])}\n", flush=True)
     if len(contests) > 1:
-        print(f"{summary_table(contests)}\n", flush=True)
-    own = [outcome for each in contests for tool, outcome in each.outcomes.items() if tool in ("native", "wasm")]
-    return not any(outcome.size is None or outcome.verdict.is_wrong for outcome in own)
+        print(f"{summary(contests)}\n", flush=True)
+    return all(map(went_right, contests))
+
+
+def in_each_size(make: Callable[[int, Path], Subject], sizes: list[int], arguments: Namespace) -> bool:
+    return hold_contests([partial(make, size) for size in sizes], arguments, growth_table)
 
 
 def folders(arguments: Namespace) -> bool:
@@ -67,16 +87,20 @@ def hub(arguments: Namespace) -> bool:
 
 
 def deep(arguments: Namespace) -> bool:
-    return hold_contests([partial(synthetic.deep, nodes) for nodes in arguments.nodes], arguments)
+    return in_each_size(synthetic.deep, arguments.nodes, arguments)
 
 
 def wide(arguments: Namespace) -> bool:
-    return hold_contests([partial(synthetic.wide, nodes) for nodes in arguments.nodes], arguments)
+    return in_each_size(synthetic.wide, arguments.nodes, arguments)
 
 
 def heavy(arguments: Namespace) -> bool:
-    return hold_contests([partial(synthetic.heavy, megabytes) for megabytes in arguments.megabytes], arguments)
+    return in_each_size(synthetic.heavy, arguments.megabytes, arguments)
 
 
 def scaled(arguments: Namespace) -> bool:
-    return hold_contests([partial(synthetic.scaled, megabytes) for megabytes in arguments.megabytes], arguments)
+    return in_each_size(synthetic.scaled, arguments.megabytes, arguments)
+
+
+def halved(arguments: Namespace) -> bool:
+    return in_each_size(synthetic.halved, arguments.megabytes, arguments)

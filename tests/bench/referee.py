@@ -12,6 +12,8 @@ import onnxruntime
 from subject import Subject
 
 TOLERANCE = 1e-3
+# As in `netlathe verify`.
+HALF_PRECISION_TOLERANCE = 0.02
 # Loading takes the runtime minutes beyond this.
 MOST_NODES = 25_000
 LEAST_ROUNDS = 2
@@ -28,13 +30,14 @@ class Verdict:
     note: str = ""
     # How far the original's own outputs move when its inputs change in their last bit.
     sensitivity: float = 0.0
+    tolerance: float = TOLERANCE
 
     @property
     def is_wrong(self) -> bool:
         """Nothing can be concluded from the elements of an original that is itself beyond the tolerance."""
-        if self.deviation is None or self.deviation <= TOLERANCE:
+        if self.deviation is None or self.deviation <= self.tolerance:
             return False
-        return self.sensitivity <= TOLERANCE or math.isinf(self.deviation)
+        return self.sensitivity <= self.tolerance or math.isinf(self.deviation)
 
 
 def deviation(expected: Any, actual: Any) -> float:
@@ -108,7 +111,8 @@ class Referee:
         except Exception as error:
             return Verdict(math.inf, note=f"does not run: {error}")
         if self.original is None:
-            return Verdict(deviation(self.subject.expected, runner.outputs))
+            tolerance = HALF_PRECISION_TOLERANCE if self.subject.is_halved else TOLERANCE
+            return Verdict(deviation(self.subject.expected, runner.outputs), tolerance=tolerance)
         latency = latency_ratio(self.original, runner) if self.times_results else None
         found = deviation(self.original.outputs, runner.outputs)
         return Verdict(found, latency, sensitivity=self.original.sensitivity if found > TOLERANCE else 0.0)

@@ -1,5 +1,6 @@
 """A model to measure on, and how large a model is."""
 
+import hashlib
 from dataclasses import dataclass
 from pathlib import Path
 from typing import Any
@@ -17,6 +18,8 @@ class Subject:
     feed: Feed
     # For a model that a runtime takes too long to load: its outputs, computed while it was built.
     expected: list[NDArray[Any]] | None = None
+    # It is to be converted to half precision, which only netlathe is asked to do.
+    is_halved: bool = False
 
 
 @dataclass
@@ -24,6 +27,13 @@ class Size:
     nodes: int
     bytes: int
     files: list[Path]
+
+    def digests(self) -> list[str]:
+        def digest_of(path: Path) -> str:
+            with path.open("rb") as file:
+                return hashlib.file_digest(file, "sha256").hexdigest()
+
+        return [digest_of(path) for path in self.files]
 
 
 def size_of(path: Path) -> Size:

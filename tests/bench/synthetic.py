@@ -1,5 +1,6 @@
 """Models that are large in one way each. NumPy computes their outputs while they are built."""
 
+from dataclasses import replace
 from pathlib import Path
 from typing import Any
 
@@ -98,6 +99,11 @@ def layers(name: str, megabytes: int, folder: Path, with_scales: bool) -> Subjec
 def heavy(megabytes: int, folder: Path) -> Subject:
     """Few nodes over weights that need no change."""
     return layers("heavy", megabytes, folder, with_scales=False)
+
+
+def halved(megabytes: int, folder: Path) -> Subject:
+    """The same, for `--fp16`."""
+    return replace(heavy(megabytes, folder), name=f"heavy {megabytes:,} MB, --fp16", is_halved=True)
 
 
 def scaled(megabytes: int, folder: Path) -> Subject:

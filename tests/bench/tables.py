@@ -23,6 +23,8 @@ class Contest:
     name: str
     size: Size
     outcomes: dict[str, Outcome]
+    # Whether the native and WebAssembly commands wrote the same bytes, if both wrote any.
+    builds_agree: bool | None = None
 
     def time_ratio(self, tool: str, yardstick: str) -> float | None:
         """A tool that was stopped counts with its time so far."""
@@ -46,6 +48,10 @@ def figure(number: float | None) -> str:
 def mean_of(numbers: list[float | None]) -> str:
     known = [number for number in numbers if number]
     return figure(geometric_mean(known)) if known else ""
+
+
+def time_text(effort: Effort, time: float | None) -> str:
+    return f"{'> ' if effort.was_stopped and time else ''}{figure(time)}"
 
 
 def check_text(outcome: Outcome) -> str:
@@ -72,14 +78,21 @@ def contest_table(contest: Contest) -> str:
             [
                 tool,
                 *([f"{size.nodes:,}", figure(size.bytes / MIB)] if size else ["", ""]),
-                *(f"{'> ' if effort.was_stopped and time else ''}{figure(time)}" for time in times),
+                *(time_text(effort, time) for time in times),
                 figure(effort.peak_bytes / MIB),
                 figure(outcome.verdict.latency),
                 check_text(outcome),
             ]
         )
     heads = "Tool, Nodes, MiB, Seconds, Over native, Over cp, Peak MiB, Latency, Deviation"
-    return f"### {contest.name}\n\n{markdown(heads, rows)}"
+    table = f"### {contest.name}\n\n{markdown(heads, rows)}"
+    if contest.builds_agree is None:
+        return table
+    return f"{table}\n\nnative and wasm wrote {'the same' if contest.builds_agree else '**different**'} bytes."
+
+
+def least_of(numbers: list[float | None]) -> str:
+    return figure(min(filter(None, numbers), default=None))
 
 
 def tool_row(contests: list[Contest], tool: str) -> list[str]:
@@ -90,6 +103,7 @@ def tool_row(contests: list[Contest], tool: str) -> list[str]:
         mean_of([after.nodes / before.nodes for before, after in sizes if before.nodes]),
         mean_of([after.bytes / before.bytes for before, after in sizes]),
         *(mean_of([contest.time_ratio(tool, yardstick) for contest in contests]) for yardstick in ("native", "wasm")),
+        least_of([contest.time_ratio(tool, "native") for contest in contests]),
         mean_of([outcome.effort.peak_bytes / MIB for outcome in outcomes]),
         mean_of([outcome.verdict.latency for outcome in outcomes]),
         str(sum(bool(outcome.effort.failure) or outcome.effort.was_stopped for outcome in outcomes)),
@@ -107,6 +121,25 @@ def summary_table(contests: list[Contest]) -> str:
         ratios = [
             mean_of([faster_peer_ratio(each, yardstick) for each in contests]) for yardstick in ("native", "wasm")
         ]
-        rows.append([FASTER_PEER, "", "", *ratios, *[""] * 4])
-    heads = "Tool, Nodes left, Bytes left, Time over native, Time over wasm, Peak MiB, Latency, No result, Differs"
-    return f"### Geometric means over {len(contests)} models\n\n{markdown(heads, rows)}"
+        least = least_of([faster_peer_ratio(each, "native") for each in contests])
+        rows.append([FASTER_PEER, "", "", *ratios, least, *[""] * 4])
+    heads = (
+        "Tool, Nodes left, Bytes left, Time over native, Time over wasm, Least time over native, Peak MiB, Latency, "
+        "No result, Differs"
+    )
+    table = f"### Geometric means over {len(contests)} models\n\n{markdown(heads, rows)}"
+    if agreements := [contest.builds_agree for contest in contests if contest.builds_agree is not None]:
+        table += f"\n\nnative and wasm wrote the same bytes for {sum(agreements)} of {len(agreements)} models."
+    return table
+
+
+def growth_table(contests: list[Contest]) -> str:
+    """Of one model in several sizes, for the tools that finished the first."""
+    first, *later = contests
+    rows = []
+    for tool, before in first.outcomes.items():
+        efforts = [contest.outcomes[tool].effort for contest in later]
+        if not (before.effort.failure or before.effort.was_stopped):
+            rows.append([tool, *(time_text(effort, effort.seconds / before.effort.seconds) for effort in efforts)])
+    heads = ", ".join(["Tool", *(contest.name.replace(", ", " ") for contest in later)])
+    return f"### Time over that for {first.name}\n\n{markdown(heads, rows)}"

@@ -47,17 +47,13 @@ bool usesHalfPrecision(const Model& model) {
   return false;
 }
 
-bool isQuantizedTflite(const Model& model) { return &runtimeFor(model) == &kLiteRt && tflite::isQuantized(model); }
-
 double suitableTolerance(const Model& original, const Model& changed) {
-  if (isQuantizedTflite(original)) return 0;
+  if (tflite::isQuantized(original)) return 0;
   return usesHalfPrecision(original) || usesHalfPrecision(changed) ? kHalfTolerance : kSingleTolerance;
 }
 
 /// It has no elements that a runtime could return.
-bool isResource(const Value* value) {
-  return value != nullptr && value->element() != ElementType::Undefined && elementName(value->element()) == "?";
-}
+bool isResource(const Value* value) { return value != nullptr && value->element() == tflite::kResource; }
 
 Strings namesOfValues(std::span<Value* const> values) {
   Strings names;
@@ -235,7 +231,7 @@ class Verifier {
   }
 
   void compareOutputs() {
-    const bool isExact = isQuantizedTflite(original_.model());
+    const bool isExact = tflite::isQuantized(original_.model());
     const auto session = changed_.open(result_.provider, false);
     for (size_t run = 0; run < feeds_.size(); ++run) {
       Outputs actual = runOn(*session, changed_, feeds_[run]).outputs;

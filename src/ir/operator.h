@@ -62,6 +62,8 @@ struct OpDef {
   std::optional<Ints> (*permutation)(const Node&) = nullptr;
   /// For an operator that is kPure unless an operand or attribute says otherwise, such as Dropout.
   bool (*hasEffects)(const Node&) = nullptr;
+  /// Whether result 0 is proved to be operand 0, as for a pad by nothing, provided that both are stored alike.
+  bool (*copiesOperand)(const Node&) = nullptr;
 };
 
 /// An operator as one model uses it. Nodes share it.

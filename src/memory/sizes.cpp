@@ -7,6 +7,7 @@
 #include "formats/outline/labels.h"
 #include "ir/traversal.h"
 #include "memory/block.h"
+#include "ops/tflite/dialect.h"
 #include "symbolic/interval.h"
 #include "symbolic/polynomial.h"
 #include "symbolic/symbol_table.h"
@@ -141,6 +142,7 @@ uint64_t SizeResolver::largest(Dim size) {
 }
 
 uint64_t SizeResolver::bytesOf(const Value& value) {
+  if (value.element() == tflite::kResource) return sizeof(int32_t);
   if (!value.type.isTensor() || !value.shape() || elementBits(value.element()) == 0) {
     if (const auto found = bounds_.find(value.name); found != bounds_.end()) return found->second;
     shapeless_.add(value.name);

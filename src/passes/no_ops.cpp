@@ -2,6 +2,7 @@
 #include <array>
 
 #include "ops/onnx/accessors.h"
+#include "passes/chains.h"
 #include "passes/onnx/build.h"
 #include "passes/onnx/match.h"
 #include "passes/passes.h"
@@ -30,11 +31,10 @@ bool removeDropout(const Node& node, Patch& patch) {
   return bypass(node, patch);
 }
 
-bool removeCast(const Node& node, Patch& patch) {
-  const ElementType type = node.input(0)->element();
-  // A cast between 8-bit floats may saturate infinities.
-  const bool maySaturate = isFloat(type) && elementBits(type) <= 8;
-  return type != ElementType::Undefined && !maySaturate && type == node.output()->element() && bypass(node, patch);
+bool removeCopy(const Node& node, Patch& patch) {
+  const auto copiesOperand = node.op().definition->copiesOperand;
+  const bool copies = copiesOperand ? copiesOperand(node) : node.has(kBroadcasting) && node.inputs().size() == 1;
+  return copies && isStoredAlike(*node.input(0), *node.output()) && bypass(node, patch);
 }
 
 bool simplifyCastLike(const Node& node, Patch& patch) {
@@ -44,35 +44,9 @@ bool simplifyCastLike(const Node& node, Patch& patch) {
   return patch.replace(node.output(), patch.op("Cast", {node.input(0)}, attributes));
 }
 
-bool removePad(const Node& node, Patch& patch) {
-  const auto amounts = onnx::intsArgument(node, "pads", 1);
-  return amounts && *amounts == Ints(amounts->size(), 0) && bypass(node, patch);
-}
-
-bool removeSlice(const Node& node, Patch& patch) {
-  const auto slices = onnx::slicedAxes(node);
-  const Dims* shape = node.input(0)->shape();
-  const auto takesAll = [shape](const onnx::AxisSlice& slice) {
-    if (slice.step == 1 && slice.start == 0 && provablyAtMost(INT32_MAX, slice.end)) return true;
-    if (!shape) return false;
-    const Dim size = (*shape)[slice.axis];
-    return onnx::sliceSpan(slice, size).count == size && (slice.step == 1 || size == 1);
-  };
-  return slices && std::ranges::all_of(*slices, takesAll) && bypass(node, patch);
-}
-
-bool removeSoleOperand(const Node& node, Patch& patch) { return node.inputs().size() == 1 && bypass(node, patch); }
-
-bool removeSplit(const Node& node, Patch& patch) { return node.outputs().size() == 1 && bypass(node, patch); }
-
 bool removeTranspose(const Node& node, Patch& patch) {
   const auto permutation = node.op().definition->permutation ? node.op().definition->permutation(node) : std::nullopt;
   return permutation && std::ranges::is_sorted(*permutation) && bypass(node, patch);
-}
-
-bool removeTile(const Node& node, Patch& patch) {
-  const auto repeats = node.input(1)->ints();
-  return repeats && *repeats == Ints(repeats->size(), 1) && bypass(node, patch);
 }
 
 bool removeReduction(const Node& node, Patch& patch) {
@@ -107,20 +81,23 @@ constexpr auto kExactly = Exactness::Exact;
 constexpr std::array kNoOpRules{
     Rule{"no-op-identity", kExactly, "Identity(x) = x", "Identity", bypass},
     Rule{"no-op-reshape", kExactly, "A reshape to the sizes that x has is x", "", removeSameShape, kReshapes},
-    Rule{"no-op-expand", kExactly, "An Expand to the sizes that x has is x", "Expand", removeSameShape},
+    Rule{"no-op-expand", kExactly, "An Expand to the sizes that x has is x", "Expand", removeCopy},
     Rule{"no-op-dropout", kExactly, "At inference Dropout(x) = x, and its mask is true", "Dropout", removeDropout},
-    Rule{"no-op-cast", kExactly, "A Cast to the type that x has is x", "Cast", removeCast},
-    Rule{"no-op-pad", kExactly, "A Pad by nothing is x", "Pad", removePad},
-    Rule{"no-op-slice", kExactly, "A forward Slice that is proved to take everything is x", "Slice", removeSlice},
+    Rule{"no-op-cast", kExactly, "A Cast to the type that x has is x", "Cast", removeCopy},
+    Rule{"no-op-pad", kExactly, "A Pad by nothing is x", "Pad", removeCopy},
+    Rule{"no-op-slice", kExactly, "A forward Slice that is proved to take everything is x", "Slice", removeCopy},
     Rule{"no-op-concat", kExactly, "Concat, Sum, Mean, Min or Max of x alone is x", "Concat Sum Mean Min Max",
-         removeSoleOperand},
-    Rule{"no-op-split", kExactly, "A Split into one part is x", "Split", removeSplit},
+         removeCopy},
+    Rule{"no-op-split", kExactly, "A Split into one part is x", "Split", removeCopy},
     Rule{"no-op-transpose", kExactly, "A Transpose that moves no axis is x", "", removeTranspose, kMovesData},
-    Rule{"no-op-tile", kExactly, "A Tile by ones is x", "Tile", removeTile},
+    Rule{"no-op-tile", kExactly, "A Tile by ones is x", "Tile", removeCopy},
     Rule{"no-op-reduce", kExactly, "A sum, mean, product or extreme of single elements is those elements",
          "ReduceSum ReduceMean ReduceProd ReduceMin ReduceMax", removeReduction},
     Rule{"no-op-resize", kExactly, "A nearest-neighbour Resize by 1 is x", "Resize", removeResampling},
     Rule{"no-op-pool", kExactly, "An average over windows of one element is x", "AveragePool", removePooling},
+    Rule{"tflite-no-op", kExactly,
+         "A pad, slice, split, tile, broadcast, cast or concatenation that changes nothing is x",
+         "PAD PADV2 MIRROR_PAD SLICE STRIDED_SLICE SPLIT_V TILE BROADCAST_TO CAST CONCATENATION", removeCopy},
     Rule{"cast-like", kExactly, "CastLike(x, y) is a Cast once the type of y is known", "CastLike", simplifyCastLike},
 };
 

@@ -1,5 +1,6 @@
 #include "passes/optimizer.h"
 
+#include "ops/tflite/dialect.h"
 #include "passes/finish.h"
 #include "passes/passes.h"
 
@@ -100,7 +101,9 @@ std::unique_ptr<PassManager> startOptimizing(Model& model, const Strings& passes
   Strings wanted = passes;
   if (wanted.empty()) wanted.emplace_back("default");
   if (settings.foldDequantize) wanted.emplace_back("fold-dequantize");
-  auto manager = makePassManager(model, passCatalogue(), wanted, skip, settings, finishModel);
+  RewriteSettings applied = settings;
+  applied.exact = settings.exact || tflite::isQuantized(model);
+  auto manager = makePassManager(model, passCatalogue(), wanted, skip, applied, finishModel);
   prepareModel(model);
   return manager;
 }

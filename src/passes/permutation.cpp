@@ -56,4 +56,11 @@ bool composeTranspositions(const Node& node, Patch& patch, TransposeBuilder tran
   return patch.replace(node.output(), transpose(patch, inner->input(0), composed(*first, *second)));
 }
 
+bool reshapeForTransposition(const Node& node, Patch& patch, ReshapeBuilder reshape) {
+  const Dims* from = node.input(0)->shape();
+  const auto permutation = from ? permutationOf(&node) : std::nullopt;
+  if (!permutation || reordersElements(*from, *permutation)) return false;
+  return patch.replace(node.output(), reshape(patch, node.input(0), permuted(*from, *permutation)));
+}
+
 }  // namespace netlathe

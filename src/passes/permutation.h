@@ -38,4 +38,10 @@ using TransposeBuilder = Value* (*)(Patch & patch, Value* x, const Ints& permuta
 /// The rule that makes one transposition of two, for a dialect to list with its builder.
 bool composeTranspositions(const Node& node, Patch& patch, TransposeBuilder transpose);
 
+/// A dialect's way to give `x` other sizes.
+using ReshapeBuilder = Value* (*)(Patch & patch, Value* x, const Dims& sizes);
+
+/// The rule that makes a reshape of a transposition that moves only axes of size 1.
+bool reshapeForTransposition(const Node& node, Patch& patch, ReshapeBuilder reshape);
+
 }  // namespace netlathe

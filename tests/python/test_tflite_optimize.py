@@ -111,6 +111,36 @@ def test_open_sizes_stay_open_until_they_are_fixed(optimized, native, tmp_path):
     assert "fixes axis 1" in native.error("optimize", before, tmp_path / "no.tflite", "--input-shape", "x:3,5")
 
 
+@pytest.mark.parametrize(
+    "node",
+    [
+        "y = FILL(s, 1.0)",
+        "y = BROADCAST_TO(f32[4] {1}, s) @overload(v2)",
+        "y = TILE(x, i32[4] {2, 1, 3, 1})",
+        "y = GATHER(x, i32[5,2] {1}) axis=-2",
+        "y = GATHER(x, i32[3,5] {1}) axis=2 batch_dims=1",
+        "y = EMBEDDING_LOOKUP(i32[7] {1}, x)",
+        "a, y = SPLIT(i32[] {-1}, x) num_splits=2",
+        "a, y = SPLIT_V(x, i32[2] {1, -1}, i32[] {0}) num_splits=2",
+        "a, y = UNPACK(x) num=2 axis=1",
+        "y = DEPTH_TO_SPACE(x) block_size=2",
+        "y = SPACE_TO_DEPTH(x) block_size=2",
+        "y = BATCH_MATMUL(x, f32[1,5,6] {1}) adj_x=1 adj_y=1",
+        "y = TRANSPOSE_CONV(s, f32[4,1,1,4] {1}, x) stride_w=1 stride_h=1",
+        "y = CUMSUM(x, i32[] {1})",
+        "a = ARG_MAX(x, i32[] {2}) output_type=2; y = CAST(a); given y: f32[?,?,?]",
+    ],
+)
+def test_fixed_sizes_reach_the_output(native, tmp_path, node):
+    source, before, after = tmp_path / "case.txt", tmp_path / "before.tflite", tmp_path / "after.tflite"
+    source.write_text(f'dialect "tflite"\ngraph(x: f32[?,2,6,4]) {{ s = SHAPE(x) out_type=2; {node}; return y }}')
+    native("convert", source, before)
+    native("optimize", before, after, "--input-shape", "x:3,2,6,4")
+    graph = load(after).subgraphs[0]
+    assert tuple(graph.tensors[graph.outputs[0]].shape) == run(before, 3)[0].shape
+    assert_same_outputs(before, after, 3)
+
+
 def test_subgraphs_are_optimized_and_keep_their_numbers(optimized):
     model = new_model()
     main, unused, then, otherwise = (Subgraph(model, name) for name in ("main", "unused", "then", "otherwise"))
@@ -146,6 +176,10 @@ def test_state_keeps_its_order(optimized):
     np.testing.assert_array_equal(run(after), run(before)[::2])
 
 
+def test_the_handle_of_a_variable_needs_no_bound_in_a_plan(native, tmp_path):
+    assert "handle" in native("plan", save(accumulator(), tmp_path / "in.tflite"), "--json").stdout
+
+
 def test_readers_of_a_variable_are_neither_merged_nor_moved(optimized):
     graph = Subgraph(new_model())
     state = graph.tensor("state", [1, 2], isVariable=True)
@@ -171,6 +205,36 @@ def test_control_dependencies_are_renumbered(optimized):
     result = load(optimized(model)[1])
     assert operator_names(result) == ["ADD", "TANH"]
     assert metadata(result) == {"model_control_dependencies": bytes([1, 1, 1, 0, 2])}
+
+
+def test_an_inverse_pair_hands_on_its_ordering_edges(optimized):
+    graph = Subgraph(new_model())
+    x, swap = graph.input("x", [2, 3]), graph.constant("swap", [1, 0], "int32")
+    first = graph.op("ABS", [x], graph.tensor("first", [2, 3]))
+    there = graph.op("TRANSPOSE", [x, swap], graph.tensor("there", [3, 2]))
+    back = graph.op("TRANSPOSE", [there, swap], graph.tensor("back", [2, 3]))
+    model = graph.returns(graph.op("SOFTMAX", [back], graph.tensor("y", [2, 3]), schema.SoftmaxOptionsT(1)), first)
+    add_metadata(model, "model_control_dependencies", bytes([1, 1, 1, 0, 2]))
+    before, after = optimized(model)
+    assert operator_names(load(after)) == ["ABS", "SOFTMAX"]
+    assert metadata(load(after)) == metadata(load(before))
+    assert_same_outputs(before, after)
+
+
+def test_fixed_sizes_let_a_pad_fuse_and_a_shape_fold(optimized):
+    graph = Subgraph(new_model())
+    image = {"shapeSignature": [1, -1, -1, 1]}
+    x, amounts = graph.input("x", [1, 4, 4, 1], **image), [[0, 0], [0, 1], [0, 1], [0, 0]]
+    a = graph.op("PAD", [x, graph.constant("amounts", amounts, "int32")], graph.tensor("a", [1, 5, 5, 1], **image))
+    layer = [a, graph.constant("w", np.arange(9).reshape(1, 3, 3, 1)), graph.constant("bias", [1])]
+    options = schema.Conv2DOptionsT(schema.Padding.VALID, 2, 2)
+    b = graph.op("CONV_2D", layer, graph.tensor("b", [1, 2, 2, 1], **image), options)
+    sizes = graph.op("SHAPE", [b], graph.tensor("sizes", [4], "int32"), schema.ShapeOptionsT(2))
+    model = graph.returns(graph.op("RESHAPE", [b, sizes], graph.tensor("y", [1, 2, 2, 1], **image)))
+    assert "PAD" in operator_names(load(optimized(model)[1]))
+    before, after = optimized(model, "--input-shape", "x:1,6,6,1")
+    assert operator_names(load(after)) == ["CONV_2D"]
+    assert_same_outputs(before, after, 6)
 
 
 def test_a_compressed_model_is_not_rewritten(native, tmp_path):

@@ -7,13 +7,11 @@
 
 #include "base/error.h"
 #include "base/limits.h"
+#include "ops/tflite/dialect.h"
 #include "ops/tflite/layout.h"
 
 namespace netlathe::tflite {
 namespace {
-
-/// A type that netlathe has no name for, such as a resource, is this number plus its own.
-constexpr int64_t kFirstUnlistedType = 128;
 
 /// By TFLite's numbers.
 constexpr auto kElementTypes = [] {

@@ -9,6 +9,7 @@
 #include <utility>
 #include <vector>
 
+#include "ops/onnx/copies.h"
 #include "ops/onnx/elementwise_rules.h"
 #include "ops/onnx/families.h"
 #include "ops/onnx/real_sizes.h"
@@ -139,7 +140,12 @@ void evaluateBitCast(EvalContext& context) {
 
 constexpr auto kCastOps = std::to_array<OpDef>({
     {"BitCast", kPure | kElementwise, inferBitCast, evaluateBitCast},
-    {"Cast", kPure | kElementwise, inferCast, evaluateCast, castRecipe},
+    {.name = "Cast",
+     .traits = kPure | kElementwise,
+     .infer = inferCast,
+     .evaluate = evaluateCast,
+     .recipe = castRecipe,
+     .copiesOperand = castCopies},
     {"CastLike", kPure, inferCast, evaluateCast, castRecipe},
 });
 

@@ -8,6 +8,7 @@
 #include <utility>
 
 #include "kernels/strides.h"
+#include "ops/onnx/copies.h"
 #include "ops/onnx/families.h"
 #include "ops/onnx/operands.h"
 #include "ops/onnx/shape_rules.h"
@@ -226,9 +227,18 @@ constexpr std::array kMovementOps{
           .traits = kPure | kMovesData,
           .infer = inferConcat,
           .evaluate = evaluateConcat,
-          .recipe = concatRecipe},
-    OpDef{.name = "Tile", .traits = kPure | kMovesData, .infer = inferMoved<tileSizes>, .evaluate = evaluateTile},
-    OpDef{.name = "Expand", .traits = kPure | kMovesData, .infer = inferMoved<expandSizes>, .evaluate = evaluateExpand},
+          .recipe = concatRecipe,
+          .copiesOperand = concatCopies},
+    OpDef{.name = "Tile",
+          .traits = kPure | kMovesData,
+          .infer = inferMoved<tileSizes>,
+          .evaluate = evaluateTile,
+          .copiesOperand = tileCopies},
+    OpDef{.name = "Expand",
+          .traits = kPure | kMovesData,
+          .infer = inferMoved<expandSizes>,
+          .evaluate = evaluateExpand,
+          .copiesOperand = expandCopies},
     OpDef{.name = "DepthToSpace",
           .traits = kPure | kMovesData,
           .infer = inferMoved<depthToSpaceSizes>,

@@ -9,6 +9,7 @@
 #include "base/limits.h"
 #include "kernels/movement.h"
 #include "ops/onnx/accessors.h"
+#include "ops/onnx/copies.h"
 #include "ops/onnx/families.h"
 #include "ops/onnx/operands.h"
 #include "symbolic/symbol_table.h"
@@ -254,9 +255,18 @@ constexpr std::array kSlicingOps{
           .traits = kPure | kMovesData,
           .infer = inferSlice,
           .evaluate = evaluateSlice,
-          .recipe = sliceRecipe},
-    OpDef{.name = "Split", .traits = kPure | kMovesData, .infer = inferSplit, .evaluate = evaluateSplit},
-    OpDef{.name = "Pad", .traits = kPure | kMovesData, .infer = inferPad, .evaluate = evaluatePad},
+          .recipe = sliceRecipe,
+          .copiesOperand = sliceCopies},
+    OpDef{.name = "Split",
+          .traits = kPure | kMovesData,
+          .infer = inferSplit,
+          .evaluate = evaluateSplit,
+          .copiesOperand = splitCopies},
+    OpDef{.name = "Pad",
+          .traits = kPure | kMovesData,
+          .infer = inferPad,
+          .evaluate = evaluatePad,
+          .copiesOperand = padCopies},
     OpDef{.name = "CenterCropPad",
           .traits = kPure | kMovesData,
           .infer = inferMoved<centerCropPadSizes>,

@@ -91,6 +91,13 @@ void evaluateSlicing(EvalContext& context) {
   setResult(context, result, sizes);
 }
 
+double combined(std::string_view operation, double a, double b) {
+  if (operation == "MUL") return a * b;
+  if (operation == "MAXIMUM") return std::max(a, b);
+  if (operation == "MINIMUM") return std::min(a, b);
+  return operation == "SUB" ? a - b : a + b;
+}
+
 /// A double holds each sum, difference and product of f32 closely enough to round it correctly.
 void evaluateBasicArithmetic(EvalContext& context) {
   const Node& node = context.node();
@@ -103,12 +110,11 @@ void evaluateBasicArithmetic(EvalContext& context) {
   context.reserve(sizes);
   std::vector<double> results = broadcastArray(context.input(0), sizes).toDoubles();
   const std::vector<double> others = broadcastArray(context.input(1), sizes).toDoubles();
-  const bool multiplies = node.op().type == "MUL";
-  const double sign = node.op().type == "SUB" ? -1 : 1;
   const double largest = type == ElementType::Int32 ? double{INT32_MAX} : double{std::numeric_limits<float>::max()};
   for (size_t at = 0; at < results.size(); ++at) {
-    results[at] = multiplies ? results[at] * others[at] : results[at] + (sign * others[at]);
-    if (std::isnan(results[at]) || std::abs(results[at]) > largest) decline("runtimes clamp or wrap the result");
+    results[at] = combined(node.op().type, results[at], others[at]);
+    if (std::isunordered(results[at], others[at]) || std::abs(results[at]) > largest)
+      decline("runtimes clamp or wrap the result");
   }
   context.setOutput(0, Array::fromDoubles(type, sizes, results));
 }
@@ -133,22 +139,49 @@ Dim productsOfMatrices(const Node& node) {
   return product(*node.output()->shape()) * (*left)[left->size() - (node.intAttribute("adj_x", 0) != 0 ? 2 : 1)];
 }
 
+bool keepsSizes(const Node& node) { return sameShape(node.input(0)->type, node.output()->type); }
+
+bool hasSoleOperand(const Node& node) {
+  return node.inputs().size() == 1 && node.stringAttribute("fused_activation_function", "NONE") == "NONE";
+}
+
+bool padsNothing(const Node& node) { return paddingOperand(node) && keepsSizes(node); }
+
+bool slicesEverything(const Node& node) { return slicedSpans(node) && keepsSizes(node); }
+
+bool splitsNothing(const Node& node) { return node.outputs().size() == 1; }
+
+bool tilesOnce(const Node& node) {
+  const std::optional<Dims>& repeats = node.input(1)->contents;
+  return repeats && *repeats == Dims(repeats->size(), 1);
+}
+
+bool broadcastsNothing(const Node& node) {
+  return node.input(1)->contents && node.input(1)->contents == node.input(0)->type.shape;
+}
+
+constexpr OpDef copyingIf(bool (*copiesOperand)(const Node&), OpDef definition) {
+  definition.copiesOperand = copiesOperand;
+  return definition;
+}
+
 constexpr Traits kEach = kPure | kElementwise;
 constexpr Traits kPairs = kPure | kBroadcasting;
 constexpr Traits kMoves = kPure | kMovesData;
 constexpr Traits kRounds = kPure | kRoundsFreely;
 
 constexpr std::array kFamilies{
-    Family{{"ABS CAST CEIL FLOOR LEAKY_RELU LOGICAL_NOT NEG RELU RELU6 RELU_0_TO_1 RELU_N1_TO_1 ROUND SIGN SQUARE",
-            kEach, inferSameShape},
-           "x"},
+    Family{{"LEAKY_RELU SQUARE", kEach, inferSameShape}, "x"},
+    Family{{"ABS CEIL FLOOR RELU RELU6 RELU_0_TO_1 RELU_N1_TO_1 ROUND SIGN", kEach | kIdempotent, inferSameShape}, "x"},
+    Family{{"LOGICAL_NOT NEG", kEach | kInvolution, inferSameShape}, "x"},
+    Family{copyingIf(hasSoleOperand, {"CAST", kEach, inferSameShape}), "x"},
     Family{{"COS ELU EXP GELU HARD_SWISH LOG LOGISTIC RSQRT SIN SQRT TANH", kEach | kRoundsFreely, inferSameShape},
            "x"},
     Family{{"DENSIFY DEQUANTIZE FAKE_QUANT QUANTIZE", kPure | kQuantizes, inferSameShape}, "x"},
     Family{{"L2_NORMALIZATION LOCAL_RESPONSE_NORMALIZATION LOG_SOFTMAX SOFTMAX", kRounds, inferSameShape}, "x"},
-    Family{{"ADD MUL SUB", kPairs, inferBroadcast, evaluateBasicArithmetic}, "xx"},
-    Family{{"DIV EQUAL FLOOR_DIV FLOOR_MOD GREATER GREATER_EQUAL LESS LESS_EQUAL LOGICAL_AND LOGICAL_OR MAXIMUM "
-            "MINIMUM NOT_EQUAL POW SQUARED_DIFFERENCE",
+    Family{{"ADD MAXIMUM MINIMUM MUL SUB", kPairs, inferBroadcast, evaluateBasicArithmetic}, "xx"},
+    Family{{"DIV EQUAL FLOOR_DIV FLOOR_MOD GREATER GREATER_EQUAL LESS LESS_EQUAL LOGICAL_AND LOGICAL_OR NOT_EQUAL POW "
+            "SQUARED_DIFFERENCE",
             kPairs, inferBroadcast},
            "xx"},
     Family{{"SELECT_V2", kPairs, inferBroadcast}, "xxx"},
@@ -159,30 +192,41 @@ constexpr std::array kFamilies{
     Family{{"EXPAND_DIMS", kMoves | kReshapes, inferExpandDims, evaluateReshaping, reshapedWeight}, "xx"},
     Family{{"TRANSPOSE", kMoves, inferTranspose, evaluateTransposition, transposedWeight, nullptr, permutationOperand},
            "xx"},
-    Family{{"PAD PADV2 MIRROR_PAD", kMoves, inferPad}, "xx?"},
-    Family{{"CONCATENATION", kMoves, inferConcatenation, evaluateJoining}, "x*"},
+    Family{copyingIf(padsNothing, {"PAD PADV2 MIRROR_PAD", kMoves, inferPad}), "xx?"},
+    Family{copyingIf(hasSoleOperand, {"CONCATENATION", kMoves, inferConcatenation, evaluateJoining}), "x*"},
     Family{{"PACK", kMoves, inferPack, evaluateJoining}, "x*"},
-    Family{{"SLICE", kMoves, inferSlice, evaluateSlicing}, "xxx"},
-    Family{{"STRIDED_SLICE", kMoves, inferSlice, evaluateSlicing}, "xxxx"},
+    Family{copyingIf(slicesEverything, {"SLICE", kMoves, inferSlice, evaluateSlicing}), "xxx"},
+    Family{copyingIf(slicesEverything, {"STRIDED_SLICE", kMoves, inferSlice, evaluateSlicing}), "xxxx"},
+    Family{copyingIf(splitsNothing, {"SPLIT_V", kMoves, inferSplitBySizes}), "xxx", "x*"},
+    Family{copyingIf(tilesOnce, {"TILE", kMoves, inferTile}), "xx"},
+    Family{copyingIf(broadcastsNothing, {"BROADCAST_TO", kMoves, inferBroadcastTo}), "xx"},
     Family{{"SHAPE", kPure | kReadsShapeOnly, inferShape}, "x"},
     Family{{"MEAN SUM REDUCE_PROD", kRounds | kReduces, inferReduction}, "xx"},
     Family{{"REDUCE_ALL REDUCE_ANY REDUCE_MAX REDUCE_MIN", kPure | kReduces, inferReduction}, "xx"},
     Family{{"CONV_2D DEPTHWISE_CONV_2D", kRounds, inferWindow, nullptr, nullptr, productsByWeights}, "xx?"},
     Family{{"FULLY_CONNECTED", kRounds, inferFullyConnected, nullptr, nullptr, productsByWeights}, "xx?"},
-    Family{{"TRANSPOSE_CONV", kRounds, nullptr, nullptr, nullptr, productsOfTransposedConvolution}, "xxx?"},
-    Family{{"BATCH_MATMUL", kRounds, nullptr, nullptr, nullptr, productsOfMatrices}, "xx"},
+    Family{{"TRANSPOSE_CONV", kRounds, inferTransposedConvolution, nullptr, nullptr, productsOfTransposedConvolution},
+           "xxx?"},
+    Family{{"BATCH_MATMUL", kRounds, inferMatrixProduct, nullptr, nullptr, productsOfMatrices}, "xx"},
     Family{{"AVERAGE_POOL_2D L2_POOL_2D MAX_POOL_2D", kRounds, inferWindow}, "x"},
     Family{{"RESIZE_BILINEAR RESIZE_NEAREST_NEIGHBOR", kRounds, inferResize}, "xx"},
-    Family{{"ADD_N ARG_MAX ARG_MIN ATAN2 BATCH_TO_SPACE_ND BITCAST BROADCAST_ARGS BROADCAST_TO BUCKETIZE COMPLEX_ABS "
-            "CONV_3D CONV_3D_TRANSPOSE CUMSUM DEPTH_TO_SPACE DILATE DYNAMIC_UPDATE_SLICE EMBEDDING_LOOKUP "
-            "EMBEDDING_LOOKUP_SPARSE FILL GATHER GATHER_ND HASHTABLE_LOOKUP IMAG LSH_PROJECTION MATRIX_DIAG "
-            "MATRIX_SET_DIAG NON_MAX_SUPPRESSION_V4 NON_MAX_SUPPRESSION_V5 ONE_HOT RANGE RANK REAL REVERSE_SEQUENCE "
-            "REVERSE_V2 RFFT2D SCATTER_ND SEGMENT_SUM SELECT SKIP_GRAM SPACE_TO_BATCH_ND SPACE_TO_DEPTH "
-            "SPARSE_TO_DENSE SPLIT SPLIT_V TILE TOPK_V2 UNIQUE UNPACK UNSORTED_SEGMENT_MAX UNSORTED_SEGMENT_MIN "
-            "UNSORTED_SEGMENT_PROD UNSORTED_SEGMENT_SUM WHERE ZEROS_LIKE",
-            kRounds},
-           "x*",
-           "x*"},
+    Family{{"SPLIT", kMoves, inferSplit}, "xx", "x*"},
+    Family{{"UNPACK", kMoves, inferUnpack}, "x", "x*"},
+    Family{{"GATHER", kMoves, inferGather}, "xx"},
+    Family{{"EMBEDDING_LOOKUP", kRounds, inferEmbeddingLookup}, "xx"},
+    Family{{"FILL", kMoves, inferFill}, "xx"},
+    Family{{"ARG_MAX ARG_MIN", kPure, inferArgExtreme}, "xx"},
+    Family{{"DEPTH_TO_SPACE SPACE_TO_DEPTH", kMoves, inferBlockMove}, "x"},
+    Family{{"ADD_N CUMSUM DYNAMIC_UPDATE_SLICE REVERSE_SEQUENCE REVERSE_V2 ZEROS_LIKE", kRounds, inferSameShape}, "x*"},
+    Family{
+        {"ATAN2 BATCH_TO_SPACE_ND BITCAST BROADCAST_ARGS BUCKETIZE COMPLEX_ABS CONV_3D CONV_3D_TRANSPOSE DILATE "
+         "EMBEDDING_LOOKUP_SPARSE GATHER_ND HASHTABLE_LOOKUP IMAG LSH_PROJECTION MATRIX_DIAG MATRIX_SET_DIAG "
+         "NON_MAX_SUPPRESSION_V4 NON_MAX_SUPPRESSION_V5 ONE_HOT RANGE RANK REAL RFFT2D SCATTER_ND SEGMENT_SUM SELECT "
+         "SKIP_GRAM SPACE_TO_BATCH_ND SPARSE_TO_DENSE TOPK_V2 UNIQUE UNSORTED_SEGMENT_MAX UNSORTED_SEGMENT_MIN "
+         "UNSORTED_SEGMENT_PROD UNSORTED_SEGMENT_SUM WHERE",
+         kRounds},
+        "x*",
+        "x*"},
     // A subgraph may do anything, and a random operator advances its generator.
     Family{{"ASSIGN_VARIABLE CALL_ONCE HASHTABLE HASHTABLE_FIND HASHTABLE_IMPORT HASHTABLE_SIZE IF MULTINOMIAL "
             "RANDOM_STANDARD_NORMAL RANDOM_UNIFORM READ_VARIABLE VAR_HANDLE WHILE",

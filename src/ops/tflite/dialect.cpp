@@ -95,6 +95,7 @@ std::vector<Graph*> subgraphsOf(const Model& model) {
 }
 
 bool isQuantized(const Model& model) {
+  if (&model.dialect() != &tfliteDialect()) return false;
   for (const Graph* graph : subgraphsOf(model)) {
     for (const Node* node : graph->nodes()) {
       for (const Value* result : node->outputs()) {

@@ -21,6 +21,11 @@ inline constexpr std::string_view kCustomDomain = "custom";
 inline constexpr std::string_view kNumberedDomain = "builtin";
 inline constexpr std::string_view kSubgraphDomain = "subgraph";
 
+/// A type that netlathe has no name for is this number plus its own.
+inline constexpr int64_t kFirstUnlistedType = 128;
+/// The handle of a variable or a table. Runtimes store it as an i32.
+inline constexpr auto kResource = static_cast<ElementType>(kFirstUnlistedType + 13);
+
 // Attributes that are no options. No signature has them, so a node with one is left alone.
 inline constexpr std::string_view kCustomOptions = "custom_options";
 /// The name of the table that holds its options, if that is not the operator's own.
@@ -41,7 +46,7 @@ std::string overloadFor(int64_t version);
 /// By their numbers in the file.
 std::vector<Graph*> subgraphsOf(const Model& model);
 
-/// Whether an operator gives quantized integers. The last bit of a float may then decide a whole step.
+/// Whether it is a TFLite model in which an operator gives quantized integers. Its results must keep every bit.
 bool isQuantized(const Model& model);
 
 /// A runtime runs operators in the file's order. This adds edges that keep it among those that may have state.

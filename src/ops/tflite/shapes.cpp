@@ -6,17 +6,6 @@
 namespace netlathe::tflite {
 namespace {
 
-void setSizes(InferContext& context, std::optional<Dims> sizes) {
-  Type type = Type::tensor(context.element(0), std::move(sizes));
-  type.quantization = context.input(0)->type.quantization;
-  context.setType(0, std::move(type));
-}
-
-/// Only for sizes and indices: the stored integers of other tensors may stand for quantized reals.
-const Dims* plainContents(const Value* value) {
-  return value && value->contents && !value->type.quantization ? &*value->contents : nullptr;
-}
-
 void setReshaped(InferContext& context, Dims sizes) {
   setSizes(context, std::move(sizes));
   if (const Dims* contents = plainContents(context.input(0))) context.setContents(0, *contents);
@@ -32,14 +21,31 @@ void joinContents(InferContext& context) {
   context.setContents(0, std::move(joined));
 }
 
-std::optional<Ints> smallInts(const Value* value) {
-  return plainContents(value) ? toNumbers(*value->contents) : std::nullopt;
-}
-
 /// A bound of a STRIDED_SLICE counts from the end if it is negative.
 Dim clampedBound(int64_t bound, Dim size) { return bound < 0 ? maximum(size + bound, 0) : minimum(bound, size); }
 
+void broadcastInto(Dims& sizes, std::span<const Dim> other) {
+  if (other.size() > sizes.size()) sizes.insert(sizes.begin(), other.size() - sizes.size(), 1);
+  for (size_t back = 1; back <= other.size(); ++back) {
+    sizes[sizes.size() - back] = broadcast(sizes[sizes.size() - back], other[other.size() - back]);
+  }
+}
+
 }  // namespace
+
+void setSizes(InferContext& context, std::optional<Dims> sizes, size_t operand, size_t result) {
+  Type type = Type::tensor(context.element(operand), std::move(sizes));
+  type.quantization = context.input(operand)->type.quantization;
+  context.setType(result, std::move(type));
+}
+
+const Dims* plainContents(const Value* value) {
+  return value && value->contents && !value->type.quantization ? &*value->contents : nullptr;
+}
+
+std::optional<Ints> smallInts(const Value* value) {
+  return plainContents(value) ? toNumbers(*value->contents) : std::nullopt;
+}
 
 std::optional<WindowAxis> windowAxis(const Node& node, size_t axis) {
   const bool isHeight = axis == 1;
@@ -124,11 +130,7 @@ void inferBroadcast(InferContext& context) {
   Dims sizes;
   for (const Value* operand : context.node().inputs()) {
     if (!operand->shape()) return;
-    const Dims& own = *operand->shape();
-    if (own.size() > sizes.size()) sizes.insert(sizes.begin(), own.size() - sizes.size(), 1);
-    for (size_t back = 1; back <= own.size(); ++back) {
-      sizes[sizes.size() - back] = broadcast(sizes[sizes.size() - back], own[own.size() - back]);
-    }
+    broadcastInto(sizes, *operand->shape());
   }
   setSizes(context, std::move(sizes));
 }
@@ -277,6 +279,17 @@ void inferFullyConnected(InferContext& context) {
   Dims sizes = *context.shape(0);
   if (context.node().intAttribute("keep_num_dims", 0) == 0) sizes = {floorDivide(product(sizes), weights[1]), 1};
   sizes.back() = weights[0];
+  setSizes(context, std::move(sizes));
+}
+
+void inferMatrixProduct(InferContext& context) {
+  if (context.input(0)->rank() < 2 || context.input(1)->rank() < 2) return;
+  const std::span<const Dim> left = *context.shape(0);
+  const std::span<const Dim> right = *context.shape(1);
+  Dims sizes(left.begin(), left.end() - 2);
+  broadcastInto(sizes, right.first(right.size() - 2));
+  sizes.push_back(left.last(2)[context.node().intAttribute("adj_x", 0) != 0 ? 1 : 0]);
+  sizes.push_back(right.last(2)[context.node().intAttribute("adj_y", 0) != 0 ? 0 : 1]);
   setSizes(context, std::move(sizes));
 }
 

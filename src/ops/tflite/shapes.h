@@ -9,6 +9,13 @@
 
 namespace netlathe::tflite {
 
+/// Gives a result those sizes, with the element type and quantization of an operand.
+void setSizes(InferContext& context, std::optional<Dims> sizes, size_t operand = 0, size_t result = 0);
+
+/// Only for sizes and indices: the stored integers of other tensors may stand for quantized reals.
+const Dims* plainContents(const Value* value);
+std::optional<Ints> smallInts(const Value* value);
+
 /// How a convolution or a pooling slides along one axis of its NHWC operand.
 struct WindowAxis {
   int64_t stride;
@@ -47,5 +54,17 @@ void inferReduction(InferContext& context);
 void inferWindow(InferContext& context);
 void inferResize(InferContext& context);
 void inferFullyConnected(InferContext& context);
+void inferMatrixProduct(InferContext& context);
+void inferFill(InferContext& context);
+void inferBroadcastTo(InferContext& context);
+void inferTransposedConvolution(InferContext& context);
+void inferTile(InferContext& context);
+void inferGather(InferContext& context);
+void inferEmbeddingLookup(InferContext& context);
+void inferSplit(InferContext& context);
+void inferSplitBySizes(InferContext& context);
+void inferUnpack(InferContext& context);
+void inferArgExtreme(InferContext& context);
+void inferBlockMove(InferContext& context);
 
 }  // namespace netlathe::tflite

@@ -4,6 +4,7 @@
 #include <optional>
 #include <utility>
 
+#include "passes/chains.h"
 #include "passes/onnx/build.h"
 #include "passes/onnx/match.h"
 #include "passes/onnx/pattern.h"
@@ -75,15 +76,6 @@ bool simplifyWhere(const Node& node, Patch& patch) {
 bool swapWhere(const Node& node, Patch& patch) {
   const Node* negation = node.input(0)->producedBy("Not");
   return negation && patch.replace(node, patch.rebuild(node, {negation->input(0), node.input(2), node.input(1)}));
-}
-
-bool cancelInvolution(const Node& node, Patch& patch) {
-  const Node* inner = node.input(0)->producedBy(node.op().type);
-  return inner && patch.replace(node.output(), inner->input(0));
-}
-
-bool removeRepeat(const Node& node, Patch& patch) {
-  return node.input(0)->producedBy(node.op().type) && patch.replace(node.output(), node.input(0));
 }
 
 bool invertComparison(const Node& node, Patch& patch) {

@@ -1,6 +1,7 @@
 #include <algorithm>
 #include <array>
 
+#include "passes/chains.h"
 #include "passes/onnx/build.h"
 #include "passes/onnx/match.h"
 #include "passes/passes.h"
@@ -35,26 +36,18 @@ Value* reshapeInstead(const Node& node, Patch& patch, Value* source) {
       ->output();
 }
 
-bool mergeReshapes(const Node& node, Patch& patch) {
-  constexpr size_t kLongestChain = 8;
-  if (node.is("Identity")) return false;
-  Values sources;
-  for (Value* value = node.input(0);
-       sources.size() < kLongestChain && value->producer() && value->producer()->has(kReshapes);) {
-    value = sources.emplace_back(value->producer()->input(0));
-  }
-  const Dims* to = node.output()->shape();
-  // The farthest source first: a chain can have a form as a whole that none of its parts has.
-  for (auto source = sources.rbegin(); source != sources.rend(); ++source) {
-    Value* merged = to ? reshape(patch, *source, *to) : nullptr;
-    if (const auto target =
-            to && !merged ? reshapeTarget((*source)->shape(), *to, sizesProvedNonzero(node)) : std::nullopt) {
-      merged = patch.op("Reshape", {*source, patch.ints(*target)});
+Value* reshapeFrom(const Node& node, Patch& patch, Value* source) {
+  if (const Dims* to = node.output()->shape()) {
+    if (Value* merged = reshape(patch, source, *to)) return merged;
+    if (const auto target = reshapeTarget(source->shape(), *to, sizesProvedNonzero(node))) {
+      return patch.op("Reshape", {source, patch.ints(*target)});
     }
-    if (!merged && node.is("Reshape")) merged = reshapeInstead(node, patch, *source);
-    if (merged) return patch.replace(node.output(), merged);
   }
-  return false;
+  return node.is("Reshape") ? reshapeInstead(node, patch, source) : nullptr;
+}
+
+bool mergeReshapes(const Node& node, Patch& patch) {
+  return !node.is("Identity") && mergeReshapeChain(node, patch, reshapeFrom);
 }
 
 bool absorbIntoReduction(const Node& node, Patch& patch) {

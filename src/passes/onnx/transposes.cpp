@@ -16,12 +16,7 @@ namespace {
 
 bool composeTransposes(const Node& node, Patch& patch) { return composeTranspositions(node, patch, transpose); }
 
-bool transposeAsReshape(const Node& node, Patch& patch) {
-  const Dims* from = node.input(0)->shape();
-  const auto permutation = from ? permutationOf(&node) : std::nullopt;
-  if (!permutation || reordersElements(*from, *permutation)) return false;
-  return patch.replace(node.output(), reshape(patch, node.input(0), permuted(*from, *permutation)));
-}
+bool transposeAsReshape(const Node& node, Patch& patch) { return reshapeForTransposition(node, patch, reshape); }
 
 Ints matrixSwap(size_t rank) {
   Ints permutation = axisRange(0, rank);

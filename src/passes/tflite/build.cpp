@@ -84,8 +84,4 @@ const Node* soleProducer(const Value* value, std::string_view types) {
 
 bool hasActivation(const Node& node) { return node.stringAttribute(kActivationOption, "NONE") != "NONE"; }
 
-bool isStoredAlike(const Value& a, const Value& b) {
-  return a.element() != ElementType::Undefined && a.element() == b.element() && sameQuantization(a.type, b.type);
-}
-
 }  // namespace netlathe::tflite

@@ -22,7 +22,4 @@ const Node* soleProducer(const Value* value, std::string_view types);
 inline constexpr std::string_view kActivationOption = "fused_activation_function";
 bool hasActivation(const Node& node);
 
-/// The same element type and quantization, so that equal stored numbers mean equal reals.
-bool isStoredAlike(const Value& a, const Value& b);
-
 }  // namespace netlathe::tflite

@@ -8,6 +8,7 @@
 #include <vector>
 
 #include "ops/tflite/shapes.h"
+#include "passes/chains.h"
 #include "passes/passes.h"
 #include "passes/tflite/build.h"
 #include "tensor/compare.h"

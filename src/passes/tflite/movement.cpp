@@ -1,10 +1,9 @@
 // Removes and merges operators that only move or restate data.
 
-#include <algorithm>
 #include <array>
 #include <cmath>
 
-#include "ops/tflite/shapes.h"
+#include "passes/chains.h"
 #include "passes/passes.h"
 #include "passes/permutation.h"
 #include "passes/tflite/build.h"
@@ -12,20 +11,6 @@
 namespace netlathe {
 namespace tflite {
 namespace {
-
-bool onlyCopies(const Node& node) {
-  if (node.is("CAST") || node.is("CONCATENATION")) return node.inputs().size() == 1 && !hasActivation(node);
-  if (node.is("SLICE") || node.is("STRIDED_SLICE")) {
-    return slicedSpans(node) && sameShape(node.input(0)->type, node.output()->type);
-  }
-  const auto amounts = paddingOperand(node);
-  return amounts && *amounts == Ints(amounts->size(), 0);
-}
-
-bool removeCopy(const Node& node, Patch& patch) {
-  return isStoredAlike(*node.input(0), *node.output()) && onlyCopies(node) &&
-         patch.replace(node.output(), node.input(0));
-}
 
 bool removeRequantization(const Node& node, Patch& patch) {
   const Value* result = node.output();
@@ -39,13 +24,13 @@ bool removeRequantization(const Node& node, Patch& patch) {
   return isStoredAlike(*source, *result) && patch.replace(node.output(), source);
 }
 
-bool mergeReshaping(const Node& node, Patch& patch) {
-  const Node* inner = node.input(0)->producer();
-  if (!inner || !inner->has(kReshapes) || !isStoredAlike(*inner->input(0), *node.input(0))) return false;
-  Value* source = inner->input(0);
-  if (node.is("RESHAPE")) return patch.replace(node.output(), patch.rebuildWith(node, 0, source)->output());
-  return node.output()->shape() && patch.replace(node.output(), reshape(patch, source, *node.output()->shape()));
+Value* reshapeFromSource(const Node& node, Patch& patch, Value* source) {
+  if (node.is("RESHAPE")) return patch.rebuildWith(node, 0, source)->output();
+  const Dims* to = node.output()->shape();
+  return to ? reshape(patch, source, *to) : nullptr;
 }
+
+bool mergeReshaping(const Node& node, Patch& patch) { return mergeReshapeChain(node, patch, reshapeFromSource); }
 
 bool spellAsReshape(const Node& node, Patch& patch) {
   return node.output()->shape() && patch.replace(node.output(), reshape(patch, node.input(0), *node.output()->shape()));
@@ -53,15 +38,9 @@ bool spellAsReshape(const Node& node, Patch& patch) {
 
 bool mergeTranspositions(const Node& node, Patch& patch) { return composeTranspositions(node, patch, transpose); }
 
-bool reshapeForTransposition(const Node& node, Patch& patch) {
-  const auto permutation = permutationOf(&node);
-  if (!permutation || reordersElements(*node.input(0)->shape(), *permutation)) return false;
-  return patch.replace(node.output(), reshape(patch, node.input(0), permuted(*node.input(0)->shape(), *permutation)));
-}
+bool reshapeUnitAxes(const Node& node, Patch& patch) { return reshapeForTransposition(node, patch, reshape); }
 
 constexpr std::array kMovementRules{
-    Rule{"tflite-no-op", Exactness::Exact, "A pad, slice, cast or concatenation that changes nothing is x",
-         "PAD PADV2 MIRROR_PAD SLICE STRIDED_SLICE CAST CONCATENATION", removeCopy},
     Rule{"tflite-requantize", Exactness::Exact,
          "QUANTIZE to the parameters that x has, or had before a DEQUANTIZE, is x", "QUANTIZE", removeRequantization},
     Rule{"tflite-reshape-chain", Exactness::Exact, "RESHAPE, SQUEEZE and EXPAND_DIMS in a row are one", "",
@@ -69,7 +48,11 @@ constexpr std::array kMovementRules{
     Rule{"tflite-transpose-chain", Exactness::Exact, "Two TRANSPOSEs in a row are one, or none", "TRANSPOSE",
          mergeTranspositions},
     Rule{"tflite-transpose-unit-axes", Exactness::Exact, "A TRANSPOSE that moves only axes of size 1 is a RESHAPE",
-         "TRANSPOSE", reshapeForTransposition},
+         "TRANSPOSE", reshapeUnitAxes},
+    Rule{"tflite-double-negation", Exactness::Exact, "NEG or LOGICAL_NOT twice is x", "", cancelInvolution,
+         kInvolution},
+    Rule{"tflite-idempotent", Exactness::Exact, "A second RELU, ABS, SIGN or rounding changes nothing", "",
+         removeRepeat, kIdempotent},
     Rule{.name = "tflite-as-reshape",
          .exactness = Exactness::Exact,
          .identity = "SQUEEZE and EXPAND_DIMS are a RESHAPE, which more delegates take",

@@ -24,13 +24,14 @@ const offline = {
   },
 };
 
-/** A module worker cannot load a classic script. */
+/** LiteRT's loader is a classic script that also serves Node, and a module worker cannot load one. */
 const litertAsModule = {
   name: "litert-as-module",
-  transform: (code, id) =>
-    /litert_wasm_\w+\.js$/.test(id)
-      ? `${code.slice(0, code.indexOf("// Export using a UMD")).replaceAll(/require\("node:\w+"\)/g, "undefined")}export default ModuleFactory;`
-      : undefined,
+  transform(code, id) {
+    if (!/litert_wasm_\w+\.js$/.test(id)) return undefined;
+    const [factory] = code.split("// Export using a UMD");
+    return `${factory.replaceAll(/require\("node:\w+"\)/g, "undefined")}export default ModuleFactory;`;
+  },
 };
 
 export default defineConfig({

@@ -35,7 +35,8 @@ async function watchDrop() {
   const frame = () => new Promise((resolve) => requestAnimationFrame(() => setTimeout(resolve)));
   const secondsUntil = async (isSo) => {
     while (!isSo()) {
-      if (document.body.dataset.state === "failed") throw new Error(document.getElementById("error").textContent);
+      const { textContent: error } = document.getElementById("error");
+      if (error) throw new Error(error);
       await new Promise((resolve) => setTimeout(resolve, 10));
     }
     await frame();

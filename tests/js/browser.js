@@ -1,5 +1,6 @@
 // What a user does to the page in Chromium, for the tests and the benchmark.
 
+import fs from "node:fs";
 import path from "node:path";
 
 /** Drags files or folders in from the desktop. */
@@ -12,12 +13,12 @@ export async function drop(page, paths) {
   await session.detach();
 }
 
-/** Clicks on `trigger`, and returns the path of the file that this downloads. */
+/** Clicks on `trigger`, and returns the path of the file that this downloads. `folder` is a temporary one. */
 export async function save(trigger, folder) {
   const [download] = await Promise.all([trigger.page().waitForEvent("download"), trigger.click()]);
   const file = path.join(folder, download.suggestedFilename());
-  await download.saveAs(file);
-  await download.delete();
+  // `saveAs` would copy it, which takes as long again.
+  fs.renameSync(await download.path(), file);
   return file;
 }
 

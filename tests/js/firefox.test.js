@@ -33,13 +33,23 @@ async function connect(firefox) {
 /** It runs in the page. */
 async function awaitResult() {
   const { document } = globalThis;
-  while (!document.querySelector("[data-state=done] #after[aria-busy=false], [data-state=failed]")) {
+  while (
+    !document.querySelector("[data-state=done] #after[aria-busy=false], [data-state=failed], [data-state=unread]")
+  ) {
     await new Promise((resolve) => setTimeout(resolve, 50));
   }
   return JSON.stringify([document.getElementById("error").textContent, document.getElementById("after").toSvg()]);
 }
 
-test("in Firefox, a model is optimized, drawn and downloaded", { skip, timeout: 180_000 }, async (t) => {
+/** So does this. */
+async function awaitVerdict() {
+  const { document } = globalThis;
+  document.getElementById("verify").click();
+  while (!document.querySelector("#verdict strong")) await new Promise((resolve) => setTimeout(resolve, 50));
+  return document.getElementById("verdict").textContent;
+}
+
+test("in Firefox, a model is optimized, drawn, downloaded and verified", { skip, timeout: 180_000 }, async (t) => {
   const site = await serveSite();
   const result = scratchPath("sample.optimized.onnx");
   const profile = scratchPath(".");
@@ -66,5 +76,6 @@ test("in Firefox, a model is optimized, drawn and downloaded", { skip, timeout: 
   await evaluate("downloads.firstChild.click()");
   while (!fs.statSync(result, { throwIfNoEntry: false })?.size) await pause(50, null, { signal: t.signal });
   assertOptimized(sample, result);
+  assert.match((await evaluate(`(${awaitVerdict})()`)).value, /^Passed/);
   assert.deepEqual(site.strays, []);
 });

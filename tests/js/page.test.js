@@ -52,7 +52,7 @@ async function converted(text, name) {
 }
 
 async function finished() {
-  await page.locator("[data-state=done], [data-state=failed]").waitFor();
+  await page.locator("[data-state=done], [data-state=failed], [data-state=unread]").waitFor();
   assert.equal(await page.locator("#error").textContent(), "");
 }
 
@@ -146,8 +146,8 @@ test("so does verifying in LiteRT, which is stored for use without a network", a
   await give(await model("y = NEG(x)"));
   await substituteResult(await model("y = ABS(x)"));
   assert.match(await verdict(), /^Failed: the output y differs by/);
-  await give(await model("y = NEG(x)", "string"));
-  assert.match(await verdict(), /^Not checked: /);
+  await give(await model("y: f32[2,8] = custom.Unheard(x)"));
+  assert.match(await verdict(), /^Not checked: .*custom op: Unheard/);
 });
 
 test("after one visit, each format is optimized and downloaded without a network", async () => {
@@ -262,7 +262,7 @@ test("a target's fall-backs are listed", async () => {
   await give(textFile("graph(x: f32[2,2]) { y = Det(x); return y }"));
   await page.getByRole("tab", { name: "Target" }).click();
   await page.locator("#target table").waitFor();
-  assert.deepEqual((await page.locator("#target td").allTextContents()).slice(1, 2), ["Det"]);
+  assert.deepEqual((await page.locator("#target td").allTextContents()).slice(0, 2), ["Det", "1"]);
   assert.equal(await page.locator("#option-target").inputValue(), "webnn");
 });
 
@@ -336,7 +336,7 @@ test("a dropped model's names stay text, also in a subgraph and in SVG", async (
   assert.ok((await svgOf("before")).includes("&lt;img src=x onerror=alert(1)&gt;"));
   const details = await select("#before", "<i>");
   assert.equal(await details.locator(".name").textContent(), name);
-  await click("Out to the graph around this one", page.locator("#before"));
+  await click("↑ Out of then_branch of If", page.locator("#before"));
   await details.getByText("Open else_branch").waitFor();
   assert.equal(await page.locator("main").locator("img, b, i").count(), 0);
 });

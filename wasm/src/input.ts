@@ -46,20 +46,34 @@ async function loadBlob(blob: Blob, signal?: AbortSignal): Promise<Source["read"
   return partReader(partSize, (index) => parts[index]);
 }
 
-/** A read takes a millisecond or more whatever its size, so short reads share cached pages. */
+/**
+ * A read takes a millisecond or more whatever its size. So short reads share cached pages, and long ones that follow
+ * each other share a window, which grows while they do.
+ */
 function blobReader(blob: Blob, reader: BlobReader): Source["read"] {
   const pageSize = 2 ** 17;
   const mostPages = 512;
-  const pages = new Map<number, Uint8Array>();
+  const largestWindow = 2 ** 23;
   const load = (start: number, size: number) =>
     new Uint8Array(reader.readAsArrayBuffer(blob.slice(start, start + size)));
+  const pages = new Map<number, Uint8Array>();
   const readPages = partReader(pageSize, (index) => {
     const page = pages.get(index) ?? load(index * pageSize, pageSize);
     if (pages.size === mostPages) pages.clear();
     pages.set(index, page);
     return page;
   });
-  return (offset, out) => (out.length > pageSize ? out.set(load(offset, out.length)) : readPages(offset, out));
+  let window = { start: 0, bytes: new Uint8Array() };
+  return (offset, out) => {
+    const within = offset - window.start;
+    if (within >= 0 && within + out.length <= window.bytes.length) {
+      return out.set(window.bytes.subarray(within, within + out.length));
+    }
+    if (out.length < pageSize) return readPages(offset, out);
+    const ahead = within >= 0 && within <= window.bytes.length ? Math.min(largestWindow, 2 * window.bytes.length) : 0;
+    window = { start: offset, bytes: load(offset, Math.max(out.length, ahead)) };
+    out.set(window.bytes.subarray(0, out.length));
+  };
 }
 
 async function blobSource(blob: Blob, signal?: AbortSignal): Promise<Source> {

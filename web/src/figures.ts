@@ -30,7 +30,7 @@ function multiplyAdds({ inspection }: Measures): Figure {
 
 function uncountedNote(measures?: Measures): string {
   const count = typeof measures?.inspection === "object" ? measures.inspection.multiplyAdds.uncountedNodes : 0;
-  return count === 0 ? "" : `, without ${formatCount(count)} ${count === 1 ? "node" : "nodes"} of unknown cost`;
+  return count === 0 ? "" : `, ${formatCount(count)} ${count === 1 ? "node" : "nodes"} uncounted`;
 }
 
 function peakMemory({ arena }: Measures): Figure {

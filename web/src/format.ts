@@ -1,5 +1,6 @@
+/** `toLocaleString` stalls the page while it loads its tables. */
 export function formatCount(count: number): string {
-  return count.toLocaleString("en");
+  return String(count).replace(/\B(?=(\d{3})+$)/g, ",");
 }
 
 export function formatBytes(bytes: number): string {

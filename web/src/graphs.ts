@@ -37,11 +37,12 @@ export class Graphs {
   constructor(settings: Settings) {
     this.#settings = settings;
     this.#before.addEventListener("nodeselect", () => {
-      const { selected } = this.#before;
-      if (selected !== undefined) void this.#after.reveal(this.#successorOf(selected));
+      const { selected = -1 } = this.#before;
+      const successor = selected < 0 ? -1 : this.#successorOf(selected);
+      this.#follow(this.#after, successor, this.#origins[successor] === selected);
     });
     this.#after.addEventListener("nodeselect", () => {
-      void this.#before.reveal(this.#origins[this.#after.selected ?? -1] ?? -1);
+      this.#follow(this.#before, this.#origins[this.#after.selected ?? -1] ?? -1, true);
     });
     byId("protect").onclick = () => this.#addSelected("keep");
     byId("cut-start").onclick = () => this.#addSelected("inputs");
@@ -83,6 +84,13 @@ export class Graphs {
       if (origin !== null && origin >= node && origin - node < distance) [best, distance] = [id, origin - node];
     }
     return best;
+  }
+
+  /** Moves the other side to a node, and marks that unless an open change has its own nodes marked. */
+  #follow(view: GraphView, node: number, isCounterpart: boolean): void {
+    void view.reveal(node);
+    if (byId("changes").querySelector("[open]")) return;
+    for (const side of [this.#before, this.#after]) side.highlight(side === view && isCounterpart ? [node] : []);
   }
 
   #addSelected(flag: string): void {

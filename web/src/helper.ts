@@ -15,9 +15,10 @@ export class Helper {
   readonly #waiting = new Map<number, { resolve: (result: never) => void; reject: (error: Error) => void }>();
   #nextId = 0;
 
-  /** Starts the next workers ahead of time, so that they have compiled the core by then. */
-  static prepare(): void {
+  /** Starts the next workers ahead of time, so that they have compiled the core by then. Gives one of them. */
+  static prepare(): Helper {
     while (Helper.#spares.length < spareCount) Helper.#spares.push(new Helper());
+    return Helper.#spares[0];
   }
 
   static take(): Helper {

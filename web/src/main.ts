@@ -1,7 +1,6 @@
 import { byId } from "./dom";
 import { receiveFiles } from "./files";
 import { formatBytes } from "./format";
-import { Helper } from "./helper";
 import { enableTabs } from "./tabs";
 import { Workspace } from "./workspace";
 
@@ -31,7 +30,7 @@ function take(files: File[]): void {
     return openChosen();
   }
   // A folder often holds variants, such as model.onnx and model_fp16.onnx. The plainest name comes first.
-  given = files.sort((a, b) => a.name.length - b.name.length || a.name.localeCompare(b.name));
+  given = files.sort((a, b) => a.name.length - b.name.length || (a.name < b.name ? -1 : 1));
   const models = given.filter(isModel);
   choice.replaceChildren(...models.map(({ name, size }) => new Option(`${name} (${formatBytes(size)})`)));
   choice.hidden = models.length < 2;
@@ -42,6 +41,7 @@ receiveFiles(take, (message) => workspace.fail(message));
 enableTabs();
 choice.onchange = openChosen;
 byId("sample").onclick = () => {
+  choice.hidden = true;
   name("sample.onnx");
   workspace.open("sample");
 };
@@ -55,5 +55,5 @@ byId("enlarge").onclick = () => (byId("enlarge").ariaPressed = String(document.b
 // A page that is not secure has no service workers, and a private window may refuse one. It then only needs a network.
 navigator.serviceWorker?.register("./service-worker.js").catch(() => {});
 // Until the service worker has stored the core, a worker would download it a second time.
-if (navigator.serviceWorker?.controller) Helper.prepare();
-else navigator.serviceWorker?.addEventListener("controllerchange", () => Helper.prepare());
+if (navigator.serviceWorker?.controller) workspace.prepare();
+else navigator.serviceWorker?.addEventListener("controllerchange", () => workspace.prepare());

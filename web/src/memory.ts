@@ -2,7 +2,7 @@ import { element } from "./dom";
 import { formatBytes, formatCount } from "./format";
 import type { Arena, Measures } from "./measure";
 
-const chartSize = { width: 1600, height: 800 };
+const chartSize = { width: 1200, height: 900 };
 const caption = "Each block is a buffer: its lifetime runs from left to right, and its place in the arena upwards.";
 
 /** `fullHeight` is the number of bytes that the chart has room for. */
@@ -44,7 +44,10 @@ export function memoryPlans(measures: Measures[]): HTMLElement[] {
   const fullHeight = Math.max(1, ...measures.map(({ arena }) => (typeof arena === "string" ? 0 : arena.arenaBytes)));
   return measures.map(({ arena }, side) =>
     element("div", {}, [
-      element("h3", {}, [side === 0 ? "Before" : "After"]),
+      element("h3", {}, [
+        side === 0 ? "Before" : "After",
+        typeof arena === "string" ? "" : `: an arena of ${formatBytes(arena.arenaBytes)}`,
+      ]),
       ...(typeof arena === "string"
         ? [element("p", {}, [`There is no plan: ${arena}`])]
         : describePlan(arena, fullHeight)),

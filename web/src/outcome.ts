@@ -11,10 +11,13 @@ import { operatorTable } from "./operators";
 import { portTable } from "./ports";
 import type { SetText } from "./settings/controls";
 
+/** A model is "unread" if its files are at fault, and "failed" if anything later is. */
+type State = "working" | "done" | "unread" | "failed" | "cancelled";
+
 const stageNames = { read: "Reading…", optimize: "Optimizing…", write: "Writing…" };
 
 /** style.css shows the parts of the page that belong to the state. */
-export function enter(state: "working" | "done" | "failed" | "cancelled", status: string, error = ""): void {
+export function enter(state: State, status: string, error = ""): void {
   document.body.dataset.state = state;
   if (byId("status").textContent !== status) byId("status").textContent = status;
   byId("error").textContent = error;
@@ -39,7 +42,7 @@ export function showHints(hints: string[], set: SetText): void {
   const items = hints.map((hint) => {
     const [key, text = ""] = /(?<=--)(opset \d+|freeze-initializers)/.exec(hint)?.[0].split(" ") ?? [];
     const button = key ? element("button", { type: "button", onclick: () => set(key, text) }, ["Try it"]) : "";
-    return element("li", {}, [hint, " ", button]);
+    return element("li", {}, [hint.replace("netlathe inspect --target", "The Target tab"), " ", button]);
   });
   byId("hints").replaceChildren(...items);
 }
@@ -49,7 +52,7 @@ export function offerDownloads(files: File[]): void {
   for (const link of byId("downloads").querySelectorAll("a")) URL.revokeObjectURL(link.href);
   const links = files.map((file) => {
     const link = { href: URL.createObjectURL(file), download: file.name, className: "primary" };
-    return element("a", link, [`Download ${file.name} (${formatBytes(file.size)})`]);
+    return element("a", link, [`Download ${file.name} `, element("span", {}, [`(${formatBytes(file.size)})`])]);
   });
   byId("downloads").replaceChildren(...links);
   if (files.length > 1) byId("downloads").append(element("small", {}, ["Keep them in one folder, under these names."]));

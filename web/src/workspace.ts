@@ -11,6 +11,8 @@ import { Settings } from "./settings/settings";
 import { describeSupport } from "./target";
 import { offerVerifying } from "./verify/verifier";
 
+const missingData = /data file .* is missing/;
+
 export type Input = File[] | "sample";
 
 interface Original {
@@ -25,20 +27,25 @@ export class Workspace {
   readonly #graphs = new Graphs(this.#settings);
   #catalogue?: Catalogue;
   #input?: Input;
-  /** Whether the settings may name the parts of a model that has been read. */
-  #hadModel = false;
+  /** Whether the input has been read. The settings may then name its parts. */
+  #isRead = false;
   #original?: Original;
   #job?: Helper;
 
   /** Whether the model was refused for lack of a data file. */
   get lacksData(): boolean {
-    return /data file .* is missing/.test(byId("error").textContent);
+    return missingData.test(byId("error").textContent);
+  }
+
+  /** Does ahead of time what needs no model. If that fails, the first job tries again and says why. */
+  prepare(): void {
+    this.#loadCatalogue(Helper.prepare()).catch(() => {});
   }
 
   open(input: Input): void {
     this.#input = input;
-    if (this.#hadModel) this.#settings.forgetModel();
-    this.#hadModel = false;
+    if (this.#isRead) this.#settings.forgetModel();
+    this.#isRead = false;
     this.#settings.nameModel();
     this.#closeOriginal();
     this.run();
@@ -63,6 +70,7 @@ export class Workspace {
 
   cancel(): void {
     this.#job?.end();
+    this.#job = undefined;
     this.#graphs.clearResult();
     if (!this.#original?.isShown) this.#closeOriginal();
     enter("cancelled", "Cancelled.");
@@ -70,9 +78,16 @@ export class Workspace {
   }
 
   fail(message: string): void {
-    enter("failed", "It could not be optimized.", message);
-    if (this.lacksData) byId("status").textContent = "Drop what is missing on this page to go on.";
+    if (this.#isRead) enter("failed", "It could not be optimized.", message);
+    else
+      enter("unread", missingData.test(message) ? "Drop what is missing to go on." : "It could not be read.", message);
     Helper.prepare();
+  }
+
+  async #loadCatalogue(helper: Helper): Promise<Catalogue> {
+    this.#catalogue ??= await helper.call("catalogue");
+    this.#settings.offer(this.#catalogue);
+    return this.#catalogue;
   }
 
   #closeOriginal(): void {
@@ -97,16 +112,15 @@ export class Workspace {
   }
 
   async #optimize(job: Helper, input: Input): Promise<void> {
-    this.#catalogue ??= await job.call("catalogue");
-    this.#settings.offer(this.#catalogue);
+    const catalogue = await this.#loadCatalogue(job);
     const { files, name, format } = await job.call("open", input);
-    this.#hadModel = true;
+    this.#isRead = true;
     this.#settings.nameModel({ name, format });
     const { options, outputName } = this.#settings;
     const { report, changes } = await job.call("optimize", options);
     const graph = await job.graph();
     this.#graphs.showResult(graph, (value) => job.call("weightStatistics", value));
-    this.#graphs.listChanges(changes, this.#catalogue);
+    this.#graphs.listChanges(changes, catalogue);
 
     showProgress({ stage: "write" });
     report.after.fileBytes = await job.call("plan", outputName);
@@ -125,7 +139,7 @@ export class Workspace {
 
   async #measure(job: Helper, { target, inputShape }: Options, report: Report): Promise<void> {
     const original = this.#original;
-    if (!(await original?.isOpen) || !original) return;
+    if (!original || !(await original.isOpen) || job !== this.#job) return;
     byId("target").replaceChildren(...describeSupport(target ? await job.call("support", target) : undefined));
     const measures = await Promise.all([original.helper.call("measure", inputShape), job.call("measure")]);
     if (job === this.#job) showNumbers(report, measures);

@@ -14,6 +14,8 @@ export class Camera {
   readonly #onChange: () => void;
   readonly #pointers = new Map<number, PointerEvent>();
   #travel = 0;
+  /** Of the canvas, at the last move. */
+  #height = 0;
 
   constructor(canvas: HTMLCanvasElement, onChange: () => void) {
     this.#canvas = canvas;
@@ -41,8 +43,15 @@ export class Camera {
 
   moveTo(x: number, y: number, scale = this.scale): void {
     [this.x, this.y] = [x, y];
+    this.#height = this.#canvas.clientHeight || this.#height;
     this.scale = Math.min(scales.most, Math.max(scales.least, scale));
     this.#onChange();
+  }
+
+  /** After the canvas has changed its size: the top of the view stays, as a graph is read from there. */
+  adaptToSize(): void {
+    const height = this.#canvas.clientHeight || this.#height;
+    this.moveTo(this.x, this.y + (height - (this.#height || height)) / 2 / this.scale);
   }
 
   /** `fixed` stays where it is on the screen. */

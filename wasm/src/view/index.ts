@@ -6,7 +6,7 @@ import { layOut, type Layout } from "./layout.js";
 import { paint, type Picture, toSvg } from "./paint.js";
 import { palettes } from "./palette.js";
 import { Rail } from "./rail.js";
-import { type Box, buildScene, scopesOf } from "./scene.js";
+import { type Box, buildScene, scopesOf, titleOfGraph } from "./scene.js";
 import { style } from "./style.js";
 import { canvasSurface } from "./surfaces.js";
 import { neighbour, Search } from "./wayfinding.js";
@@ -37,12 +37,12 @@ export class GraphView extends HTMLElement {
   readonly #canvas = element("canvas", { tabIndex: 0, role: "application", ariaLabel: help });
   readonly #camera = new Camera(this.#canvas, () => this.#redraw());
   readonly #rail = new Rail(this.#camera);
-  readonly #resizes = new ResizeObserver(() => this.#redraw());
+  readonly #resizes = new ResizeObserver(() => this.#camera.adaptToSize());
   readonly #search = new Search(
     (node) => void this.#choose(node),
     () => this.#redraw(),
   );
-  readonly #back = button("↑ Out", () => this.#leaveGraph(), "Out to the graph around this one");
+  readonly #back = element("button", { type: "button", className: "back", onclick: () => this.#leaveGraph() });
   readonly #depth = element("select", { ariaLabel: "Collapse scopes", onchange: () => this.#collapseToDepth() });
   readonly #title = element("p", { className: "title" });
   readonly #description = element("div");
@@ -57,7 +57,6 @@ export class GraphView extends HTMLElement {
   constructor() {
     super();
     const tools = element("div", { className: "tools" }, [
-      this.#back,
       ...this.#search.controls,
       this.#depth,
       button("−", () => this.#camera.zoom(1 / 1.3), "Zoom out"),
@@ -70,7 +69,10 @@ export class GraphView extends HTMLElement {
     // Unlike a style element, this is allowed by a strict content security policy.
     root.adoptedStyleSheets = [new CSSStyleSheet()];
     root.adoptedStyleSheets[0].replaceSync(style);
-    root.append(tools, element("div", { className: "stage" }, [this.#canvas, this.#rail.canvas, this.#details]));
+    root.append(
+      tools,
+      element("div", { className: "stage" }, [this.#canvas, this.#rail.canvas, this.#back, this.#details]),
+    );
     this.#canvas.onclick = (event) => this.#camera.hasDragged || this.#pick(this.#boxAt(event));
     this.#canvas.onmousemove = (event) => this.#canvas.classList.toggle("on-box", !!this.#boxAt(event));
     this.#canvas.ondblclick = (event) => this.#enter(this.#boxAt(event));
@@ -134,6 +136,7 @@ export class GraphView extends HTMLElement {
     const snapshot = this.#snapshot;
     this.#shownGraph = graph;
     this.#back.hidden = graph === 0;
+    this.#back.textContent = snapshot ? `↑ Out of ${titleOfGraph(snapshot, graph)}` : "";
     this.#layout = undefined;
     this.#select(undefined);
     this.ariaBusy = String(!!snapshot);
@@ -173,7 +176,7 @@ export class GraphView extends HTMLElement {
 
   #picture(): Picture | undefined {
     if (!this.#layout?.boxes.length || !this.#snapshot) return undefined;
-    const marked = this.#search.matches.length > 0 ? this.#search.matches : this.#highlighted;
+    const marked = [...this.#search.matches, ...this.#highlighted];
     return {
       layout: this.#layout,
       values: this.#snapshot.values,
@@ -215,11 +218,13 @@ export class GraphView extends HTMLElement {
     this.#camera.moveTo(x, Math.min(bottom / 2, clientHeight / 2 / scale - margin));
   }
 
-  /** The details cover the lower part, so a selected box goes above the middle. */
+  /** In the part that the details leave free, whether they lie below or beside it. */
   #centre({ x, y }: Box): void {
     this.#needsFraming = false;
     const scale = Math.max(this.#camera.scale, leastReadableScale);
-    this.#camera.moveTo(x, y + (this.#selected ? this.#canvas.clientHeight / 4 / scale : 0), scale);
+    const { offsetWidth, offsetHeight, offsetLeft } = this.#details;
+    const [across, down] = offsetLeft > margin ? [offsetWidth, 0] : [0, offsetHeight];
+    this.#camera.moveTo(x + across / 2 / scale, y + down / 2 / scale, scale);
   }
 
   #select(box: Box | undefined): void {

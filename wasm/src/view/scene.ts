@@ -47,6 +47,15 @@ export function scopesOf({ name }: GraphNode): string[] {
   return scopes;
 }
 
+/** Such as "then_branch of If". */
+export function titleOfGraph({ graphs, nodes }: Snapshot, graph: number): string {
+  const { owner, name, function: called } = graphs[graph];
+  if (owner === undefined) return called ?? (name || "this graph");
+  const { attributes, operator } = nodes[owner];
+  const holder = attributes.find((attribute) => attribute.kind === "graphs" && attribute.value.includes(graph));
+  return `${holder?.name ?? name} of ${operator}`;
+}
+
 /** Such as "[0, -1]", or the type when the elements are many. */
 export function weightLabel({ type, elements }: GraphValue): string {
   const mostElements = 6;
@@ -96,6 +105,11 @@ export function* buildScene(snapshot: Snapshot, shown: number, collapsed: Readon
     for (const output of node.outputs) if (output !== null) sourceOf.set(output, box);
     yield;
   }
+  for (const box of boxes) {
+    if (box.kind !== "scope" || box.nodes.length > 1) continue;
+    box.kind = "node";
+    box.title = nodes[box.nodes[0]].operator;
+  }
   for (const output of graphs[shown].outputs) {
     if (output !== null) boxes.push(newBox("output", values[output].name, output));
   }
@@ -121,7 +135,7 @@ export function* buildScene(snapshot: Snapshot, shown: number, collapsed: Readon
       const holders = nodes[box.nodes[0]].attributes.filter(({ kind }) => kind === "graphs");
       box.rows.unshift(...holders.map(({ name }) => `▸ ${name}`));
     }
-    if (box.kind === "scope") box.rows.push(box.nodes.length === 1 ? "1 node" : `${box.nodes.length} nodes`);
+    if (box.kind === "scope") box.rows.push(`${box.nodes.length} nodes`);
     yield;
   }
   return scene;

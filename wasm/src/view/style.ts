@@ -19,14 +19,18 @@ button:hover { border-color: ${color("selected")}; }
 .tools { display: flex; flex-wrap: wrap; gap: 4px; align-items: center; padding: 6px; }
 .tools input { flex: 1; width: 5rem; min-width: 5rem; }
 output { color: ${color("faint")}; }
-.stage { position: relative; flex: 1; min-height: 0; }
+.stage { position: relative; flex: 1; min-height: 0; container-type: inline-size; }
 canvas { position: absolute; width: 100%; height: 100%; cursor: grab; touch-action: none; }
+/* A fraction of a pixel would blur it. */
+canvas { width: round(down, 100%, 1px); height: round(down, 100%, 1px); }
+.back { position: absolute; top: 2px; left: 6px; max-width: 80%; overflow: hidden; white-space: nowrap; text-overflow: ellipsis; }
 .on-box { cursor: pointer; }
 .rail { right: 0; width: 15px; cursor: default; background: ${color("background")}; }
 .details {
-  position: absolute; inset: auto 16px 6px 6px; max-height: 46%; padding: 8px 12px; overflow: auto; overflow-wrap: anywhere;
+  position: absolute; inset: auto 16px 6px 6px; max-height: 52%; padding: 8px 12px; overflow: auto; overflow-wrap: anywhere;
   background: ${color("box")}; border: 1px solid ${color("border")}; border-radius: 8px; box-shadow: 0 2px 12px #0002;
 }
+@container (width > 760px) { .details { inset: 6px 18px auto auto; width: 24rem; max-height: calc(100% - 12px); } }
 .details > button { float: right; }
 .details button { font: 12px system-ui, sans-serif; }
 slot { display: flex; flex-wrap: wrap; column-gap: 4px; }

@@ -1,6 +1,6 @@
 // Getting to a node without a pointer: by name, and by arrow key.
 
-import type { Snapshot } from "../graph-types.js";
+import type { GraphNode, Snapshot } from "../graph-types.js";
 import { element } from "./dom.js";
 import type { Layout } from "./layout.js";
 import type { Box } from "./scene.js";
@@ -38,10 +38,19 @@ export class Search {
     const { nodes = [], values = [] } = (wanted && this.#snapshot) || {};
     const fits = (text: string) => text.toLowerCase().includes(wanted);
     const isNamed = (value: number | null) => value !== null && fits(values[value].name);
-    const isNamedSource = (value: number | null) => value !== null && values[value].kind !== "result" && isNamed(value);
-    this.matches = nodes.flatMap(({ name, operator, inputs, outputs }, id) =>
-      fits(name) || fits(operator) || outputs.some(isNamed) || inputs.some(isNamedSource) ? [id] : [],
-    );
+    const isWeight = (value: number | null) => value !== null && values[value].bytes !== undefined;
+    const isNamedSource = (value: number | null) =>
+      value !== null && (values[value].kind !== "result" || isWeight(value)) && isNamed(value);
+    const idsOf = (test: (node: GraphNode) => boolean) => nodes.flatMap((node, id) => (test(node) ? [id] : []));
+    // "Conv" is part of many names, but whoever types it wants the operator.
+    this.matches = idsOf(({ operator }) => operator.toLowerCase() === wanted);
+    if (this.matches.length === 0) {
+      this.matches = idsOf(
+        ({ name, operator, inputs, outputs }) =>
+          !outputs.some(isWeight) &&
+          (fits(name) || fits(operator) || outputs.some(isNamed) || inputs.some(isNamedSource)),
+      );
+    }
     this.#place = -1;
     this.#count.value = wanted ? `${this.matches.length} found` : "";
   }

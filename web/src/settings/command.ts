@@ -1,4 +1,4 @@
-import { byId } from "../dom";
+import { byId, element } from "../dom";
 
 function shellWord(word: string): string {
   return /^[\w@%+=:,./-]+$/.test(word) ? word : `'${word.replaceAll("'", "'\\''")}'`;
@@ -8,7 +8,9 @@ function shellWord(word: string): string {
 export function showCommand(files: string[], flags: string[]): void {
   const paths = files.map((name) => (name.startsWith("-") ? `./${name}` : name));
   const command = byId("command");
-  command.textContent = ["netlathe", "optimize", ...paths, ...flags].map(shellWord).join(" ");
+  // An element for each word keeps a line from breaking after the dashes of a flag.
+  const words = ["netlathe", "optimize", ...paths, ...flags].map((word) => element("span", {}, [shellWord(word)]));
+  command.replaceChildren(...words.flatMap((word) => [" ", word]).slice(1));
   const copy = byId("copy");
   copy.onblur = () => (copy.textContent = "Copy");
   copy.onclick = () => {

@@ -3,8 +3,7 @@
 import create from "@litertjs/core/wasm/litert_wasm_compat_internal.js";
 import wasmAddress from "@litertjs/core/wasm/litert_wasm_compat_internal.wasm?url";
 
-import { reasonOf } from "../format";
-import { arrayTypes, type Element, type Sample, type Session } from "./samples";
+import { arrayTypes, type Element, type Numbers, type Session } from "./samples";
 
 /** By their numbers in LiteRT. */
 const elements: Record<number, Element | undefined> = {
@@ -33,15 +32,14 @@ function listOf<T>(vector: { size(): number; get(index: number): T }): T[] {
   return Array.from({ length: vector.size() }, (_, index) => vector.get(index));
 }
 
-/** LiteRT throws only that a step failed, and prints why. */
-async function explaining<T>(work: () => T | Promise<T>): Promise<T> {
+/** LiteRT prints why a step fails. After a run that fails it throws nothing, and gives outputs that it never wrote. */
+async function checked<T>(step: () => T | Promise<T>): Promise<T> {
   complaints = [];
-  try {
-    return await work();
-  } catch (error) {
-    const cause = complaints.find((line) => line.startsWith("ERROR: "))?.slice("ERROR: ".length);
-    throw new Error(cause ?? reasonOf(error), { cause: error });
-  }
+  const [outcome] = await Promise.allSettled([Promise.resolve().then(step)]);
+  const complaint = complaints.find((line) => line.startsWith("ERROR: "));
+  if (complaint) throw new Error(complaint.replace(/^ERROR: (\[.*?\] )?/, ""));
+  if (outcome.status === "rejected") throw outcome.reason;
+  return outcome.value;
 }
 
 function withBytes<T>(buffer: TensorBuffer, use: (bytes: Uint8Array) => T): T {
@@ -55,7 +53,7 @@ function describe(type: TensorType): { element?: Element; shape: number[] } {
   return { element: elements[type.elementType().value], shape: listOf<number>(type.layout().dimensions()) };
 }
 
-function bufferOf({ data }: Sample, type: TensorType): TensorBuffer {
+function bufferOf({ data }: Numbers, type: TensorType): TensorBuffer {
   if (data.byteLength !== type.bytes()) throw new Error("LiteRT runs it only at the sizes that its file stores");
   const { LiteRtTensorBuffer, LiteRtTensorBufferType } = wasm;
   const buffer = LiteRtTensorBuffer.createManaged(environment, LiteRtTensorBufferType.HOST_MEMORY, type, type.bytes());
@@ -63,7 +61,7 @@ function bufferOf({ data }: Sample, type: TensorType): TensorBuffer {
   return buffer;
 }
 
-function sampleOf(name: string, buffer: TensorBuffer): Sample {
+function sampleOf(name: string, buffer: TensorBuffer): Numbers {
   const { element, shape } = describe(buffer.tensorType());
   if (!element) throw new Error(`the page cannot compare the output ${name}`);
   return { element, shape, data: new arrayTypes[element](withBytes(buffer, (bytes) => bytes.slice().buffer)) };
@@ -74,8 +72,8 @@ export async function createSession([file]: File[]): Promise<Session> {
   const bytes = new Uint8Array(await file.arrayBuffer());
   const start = wasm._malloc(bytes.length);
   wasm.HEAPU8.set(bytes, start);
-  const model = await explaining(() => wasm.loadModel(environment, start, bytes.length));
-  const compiled = await explaining(() => wasm.compileModel(environment, model, { accelerator: "wasm" }));
+  const model = await checked(() => wasm.loadModel(environment, start, bytes.length));
+  const compiled = await checked(() => wasm.compileModel(environment, model, { accelerator: "wasm" }));
   const signatures = Array.from({ length: model.getNumSignatures() }, (_, index) => {
     const signature = model.getSignature(index);
     const prefix = model.getNumSignatures() > 1 ? `${signature.key()}/` : "";
@@ -87,10 +85,10 @@ export async function createSession([file]: File[]): Promise<Session> {
   return {
     inputs: signatures.flatMap(({ inputs }) => inputs.map(({ name, type }) => ({ name, ...describe(type) }))),
     async run(samples) {
-      const results = new Map<string, Sample>();
+      const results = new Map<string, Numbers>();
       for (const { index, inputs, outputs } of signatures) {
-        const buffers = inputs.map(({ name, type }) => bufferOf(samples.get(name) as Sample, type));
-        const made = await explaining(() => compiled.run(index, buffers));
+        const buffers = inputs.map(({ name, type }) => bufferOf(samples.get(name) as Numbers, type));
+        const made = await checked(() => compiled.run(index, buffers));
         for (const [at, name] of outputs.entries()) results.set(name, sampleOf(name, made[at]));
       }
       return results;

@@ -8,3 +8,5 @@ export interface Verdict {
   outcome: "Passed" | "Failed" | "Not checked";
   reason: string;
 }
+
+export const notLoaded = "did not load, and its first use needs a network";

@@ -18,26 +18,24 @@ export const arrayTypes = {
 
 export type Element = keyof typeof arrayTypes;
 
-export interface Sample {
+export interface Numbers {
   element: Element;
   shape: readonly number[];
   data: InstanceType<(typeof arrayTypes)[Element]>;
 }
 
-/** Text has no typed array. */
-export type Result = Sample | { element: "string"; shape: readonly number[]; data: string[] };
+export type Sample = Numbers | { element: "string"; shape: readonly number[]; data: string[] };
 
-/** An open size is a name, or -1 in 32 bits with or without a sign. */
 export interface InputType {
   name: string;
-  element?: Element;
+  element?: Sample["element"];
   shape: readonly (number | string)[];
 }
 
 /** A model in a runtime. */
 export interface Session {
   inputs: InputType[];
-  run(inputs: Map<string, Sample>): Promise<Map<string, Result>>;
+  run(inputs: Map<string, Sample>): Promise<Map<string, Sample>>;
 }
 
 /** Seeded, so that a verdict repeats. */
@@ -55,13 +53,20 @@ function elementMaker(element: Element, random: () => number): () => number | bi
   return element.endsWith("64") ? () => BigInt(bit()) : bit;
 }
 
+/** Such a size is a name, or -1 in 32 bits with or without a sign. */
+export function isOpen(size: number | string): boolean {
+  return typeof size === "string" || (size | 0) < 0;
+}
+
 /** Each size that is not fixed is `openSize`. */
 export function makeInputs(inputs: InputType[], openSize: number): Map<string, Sample> {
   const random = randomNumbers();
   const entries = inputs.map(({ name, element, shape: sizes }): [string, Sample] => {
     if (!element) throw new Error(`the page cannot make up an input of the type that ${name} has`);
-    const shape = sizes.map((size) => (typeof size === "number" && (size | 0) >= 0 ? size : openSize));
-    const data = new arrayTypes[element](shape.reduce((a, b) => a * b, 1));
+    const shape = sizes.map((size) => (isOpen(size) ? openSize : Number(size)));
+    const length = shape.reduce((a, b) => a * b, 1);
+    if (element === "string") return [name, { element, shape, data: Array.from({ length }, () => "a") }];
+    const data = new arrayTypes[element](length);
     const next = elementMaker(element, random);
     for (let index = 0; index < data.length; ++index) data[index] = next();
     return [name, { element, shape, data }];
@@ -75,12 +80,12 @@ function fromHalf(bits: number): number {
   return sign * (exponent ? 2 ** (exponent - 15) * (1 + fraction) : 2 ** -14 * fraction);
 }
 
-function elementsOf({ element, data }: Result): ArrayLike<unknown> {
+function elementsOf({ element, data }: Sample): ArrayLike<unknown> {
   return element === "f16" ? Float32Array.from(data as Uint16Array, fromHalf) : data;
 }
 
 /** The largest difference, relative to the largest expected element. Integers, shapes and infinities must be equal. */
-export function relativeError(expected: Result, actual: Result): number {
+export function relativeError(expected: Sample, actual: Sample): number {
   if (expected.element !== actual.element || String(expected.shape) !== String(actual.shape)) return Infinity;
   const [wanted, got] = [elementsOf(expected), elementsOf(actual)];
   const isReal = expected.element.startsWith("f");

@@ -1,5 +1,5 @@
 import { byId, element } from "../dom";
-import type { Comparison, Verdict } from "./messages";
+import { type Comparison, notLoaded, type Verdict } from "./messages";
 
 let worker: Worker | undefined;
 
@@ -18,7 +18,7 @@ export function offerVerifying(comparison?: Comparison): void {
     worker?.terminate();
     byId("verdict").textContent = "Running both models…";
     worker = new Worker(new URL("./verify-worker.ts", import.meta.url), { type: "module" });
-    worker.onerror = () => conclude({ outcome: "Not checked", reason: "the runtime did not load" });
+    worker.onerror = () => conclude({ outcome: "Not checked", reason: `the runtime ${notLoaded}` });
     worker.onmessage = ({ data }: MessageEvent<Verdict>) => conclude(data);
     worker.postMessage(comparison);
   };

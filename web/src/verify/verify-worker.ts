@@ -1,9 +1,9 @@
 // Runs the original and the result in a runtime. The page loads this, and the runtime, only on request.
 
 import { reasonOf } from "../format";
-import type { Comparison, Verdict } from "./messages";
+import { type Comparison, notLoaded, type Verdict } from "./messages";
 import { prepare } from "./runnable";
-import { makeInputs, relativeError, type Result, type Session } from "./samples";
+import { isOpen, makeInputs, relativeError, type Sample, type Session } from "./samples";
 
 /** The first of these that the original accepts stands in for every size that is not fixed. */
 const openSizes = [2, 1, 32];
@@ -25,10 +25,11 @@ async function runOriginal(original: Session, result: Session) {
       failure ??= error;
     }
   }
-  throw new Error(`the original does not run on made-up inputs, which Input shape may help: ${reasonOf(failure)}`);
+  const hint = result.inputs.some(({ shape }) => shape.some(isOpen)) ? ", whose open sizes Input shape can fix" : "";
+  throw new Error(`the original does not run on made-up inputs${hint}: ${reasonOf(failure)}`);
 }
 
-function judge(expected: Map<string, Result>, actual: Map<string, Result>, tolerance: number, by: string): Verdict {
+function judge(expected: Map<string, Sample>, actual: Map<string, Sample>, tolerance: number, by: string): Verdict {
   let worst = 0;
   for (const [name, result] of actual) {
     const wanted = expected.get(name);
@@ -49,7 +50,7 @@ function judge(expected: Map<string, Result>, actual: Map<string, Result>, toler
 async function compare(comparison: Comparison): Promise<Verdict> {
   const files = await prepare(comparison);
   const { name, load } = runtimes[files.format];
-  const { createSession } = await load().catch(() => Promise.reject(new Error(`${name} did not load`)));
+  const { createSession } = await load().catch(() => Promise.reject(new Error(`${name} ${notLoaded}`)));
   const original = await createSession(files.original).catch((error) => {
     throw new Error(`${name} does not take the original: ${reasonOf(error)}`);
   });

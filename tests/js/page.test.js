@@ -1,106 +1,28 @@
 import assert from "node:assert/strict";
 import fs from "node:fs";
 import path from "node:path";
-import { after, afterEach, before, beforeEach, test } from "node:test";
+import { test } from "node:test";
 
-import axe from "axe-core";
 import { open } from "netlathe";
-import { chromium } from "playwright-core";
 
-import { downloadAll as downloadAllTo, drop, save as saveTo } from "./browser.js";
-import { serveSite } from "./site.js";
-import { assertOptimized, bytesOf, makeSample, scratchPath } from "./support.js";
-
-let site, browser, context, page, mishaps;
-
-before(async () => {
-  assert.ok(process.env.NETLATHE_BROWSER, "set NETLATHE_BROWSER to Chromium's path, as ./dev does");
-  browser = await chromium.launch({ executablePath: process.env.NETLATHE_BROWSER });
-});
-
-after(() => browser?.close());
-
-beforeEach(async () => {
-  site = await serveSite();
-  mishaps = site.strays;
-  context = await browser.newContext({ viewport: { width: 1400, height: 900 } });
-  context.setDefaultTimeout(120_000);
-  context.on("request", (request) => {
-    if (new URL(request.url()).origin !== new URL(site.address).origin) mishaps.push(`a request to ${request.url()}`);
-  });
-  page = await context.newPage();
-  page.on("pageerror", (error) => mishaps.push(error.message));
-  // That is where a breach of the content security policy shows.
-  page.on("console", (message) => message.type() === "error" && mishaps.push(message.text()));
-  await page.goto(site.address);
-});
-
-afterEach(async () => {
-  await context.close();
-  site.close();
-  assert.deepEqual(mishaps, []);
-});
-
-const click = (name, within = page) => within.getByRole("button", { name, exact: true }).click();
-const figure = (title) => page.locator("#figures > div", { hasText: title }).locator("dd");
-const svgOf = (id) => page.locator(`#${id}[aria-busy=false]:not(.waiting)`).evaluate((view) => view.toSvg());
-const textFile = (text) => ({ name: "model.txt", mimeType: "text/plain", buffer: Buffer.from(text) });
-
-async function converted(text, name) {
-  const [file] = await (await open(Buffer.from(text))).save({ name });
-  return { name, mimeType: "application/octet-stream", buffer: await bytesOf(file.stream()) };
-}
-
-async function finished() {
-  await page.locator("[data-state=done], [data-state=failed], [data-state=unread]").waitFor();
-  assert.equal(await page.locator("#error").textContent(), "");
-}
-
-async function give(files) {
-  await page.locator("#files").setInputFiles(files);
-  await finished();
-}
-
-const save = (trigger) => saveTo(trigger, scratchPath("."));
-const downloadAll = () => downloadAllTo(page, scratchPath("."));
-
-async function verdict() {
-  await click("Verify");
-  await page.locator("#verdict strong").waitFor();
-  return page.locator("#verdict").textContent();
-}
-
-/** The optimizer gives no wrong result, so the next check is handed one. */
-function substituteResult({ name, buffer }) {
-  return page.evaluate(
-    ([name, bytes]) => {
-      const { prototype } = globalThis.Worker;
-      const post = prototype.postMessage;
-      prototype.postMessage = function (message) {
-        if (!message.result) return post.call(this, message);
-        prototype.postMessage = post;
-        this.postMessage({ ...message, result: [new File([new Uint8Array(bytes)], name)] });
-      };
-    },
-    [name, [...buffer]],
-  );
-}
-
-async function select(view, text) {
-  await page.locator(`${view}[aria-busy=false]`).getByRole("searchbox").fill(text);
-  await page.keyboard.press("Enter");
-  return page.locator(`${view} .details`);
-}
-
-async function assertAccessible() {
-  await page.evaluate(axe.source);
-  const { violations } = await page.evaluate(() => globalThis.axe.run({ preload: false, resultTypes: ["violations"] }));
-  const serious = violations.filter(({ impact }) => impact === "serious" || impact === "critical");
-  assert.deepEqual(
-    serious.map(({ id, nodes }) => `${id}: ${nodes.map(({ target }) => target)}`),
-    [],
-  );
-}
+import { drop } from "./browser.js";
+import { assertOptimized, makeSample, scratchPath } from "./support.js";
+import {
+  assertAccessible,
+  click,
+  context,
+  converted,
+  downloadAll,
+  figure,
+  finished,
+  give,
+  page,
+  save,
+  select,
+  site,
+  svgOf,
+  textFile,
+} from "./tab.js";
 
 test("the first visit transfers at most 1 MB compressed", async () => {
   await page.waitForFunction(() => navigator.serviceWorker.controller);
@@ -116,38 +38,6 @@ test("the page can be installed", async () => {
     installabilityErrors.filter(({ errorId }) => errorId !== "in-incognito"),
     [],
   );
-});
-
-test("verifying passes, fails, or says why it could not check", async () => {
-  const sample = makeSample("weights.bin");
-  await page.locator("#folder").setInputFiles(path.dirname(sample));
-  assert.match(await verdict(), /^Passed: ONNX Runtime/);
-
-  const [negated, kept] = ["Neg", "Identity"].map((operator) => `graph(x: f32[n,8]) { y = ${operator}(x); return y }`);
-  await give(await converted(negated, "negated.nlg"));
-  await substituteResult(await converted(kept, "kept.onnx"));
-  assert.match(await verdict(), /^Failed: the output y differs by 2/);
-  await give(await converted("graph(x: f32[2]) { y = custom.Op(x); return y: f32[2] }", "custom.onnx"));
-  assert.match(await verdict(), /^Not checked: .*custom/);
-});
-
-test("so does verifying in LiteRT, which is stored for use without a network", async () => {
-  const model = (body, type = "f32") =>
-    converted(`dialect "tflite"\ngraph(x: ${type}[2,8]) { ${body}; return y }`, "model.tflite");
-  await page.waitForFunction(() => navigator.serviceWorker.controller);
-  await give(await model("unused = RESHAPE(x, i32[1] {16}); y = RESHAPE(x, i32[2] {8, 2})", "i8"));
-  assert.match(await verdict(), /^Passed: LiteRT gives equal outputs/);
-
-  await page.waitForFunction(async () => {
-    const cache = await globalThis.caches.open((await globalThis.caches.keys())[0]);
-    return (await cache.keys()).some(({ url }) => /litert.*wasm$/.test(url));
-  });
-  site.close();
-  await give(await model("y = NEG(x)"));
-  await substituteResult(await model("y = ABS(x)"));
-  assert.match(await verdict(), /^Failed: the output y differs by/);
-  await give(await model("y: f32[2,8] = custom.Unheard(x)"));
-  assert.match(await verdict(), /^Not checked: .*custom op: Unheard/);
 });
 
 test("after one visit, each format is optimized and downloaded without a network", async () => {
@@ -205,7 +95,7 @@ test("a dropped folder brings data files from its subfolders, and offers each of
 });
 
 test("a broken file is refused with the reason", async () => {
-  const buffer = fs.readFileSync(makeSample()).subarray(0, 1000);
+  const buffer = (await converted("graph(x: f32[2]) { y = Neg(x); return y }", "whole.onnx")).buffer.subarray(0, 40);
   await page.locator("#files").setInputFiles({ name: "cut.onnx", mimeType: "application/octet-stream", buffer });
   await page
     .getByRole("alert")
@@ -350,6 +240,25 @@ test("a deep graph whose mask feeds every layer is drawn whole, and a cycle is d
   await page.locator("#files").setInputFiles(textFile("graph() { a = Neg(b); b = Abs(a); return b: f32[2] }"));
   await page.getByRole("alert").getByText("cycle").waitFor();
   assert.match(await svgOf("before"), />Neg<.*>↑ b<.*>Abs</);
+});
+
+test("dequantized weights do not push the main line aside, and a search for an operator finds it alone", async () => {
+  const layers = Array.from({ length: 8 }, (_, i) => [
+    `w${i} = DequantizeLinear(i8[4,4] {${i}}, 0.5) @name("MatMul's weight ${i}")`,
+    `v${i + 1} = MatMul(v${i}, w${i})`,
+  ]);
+  await give(textFile(`graph(v0: f32[2,4]) {\n${layers.flat().join("\n")}\nreturn v8 }`));
+  const places = [...(await svgOf("before")).matchAll(/<text x="([^"]+)"[^>]*>MatMul</g)].map(([, x]) => Number(x));
+  assert.equal(places.length, 8);
+  assert.ok(Math.max(...places) - Math.min(...places) < 20, String(places));
+  await select("#before", "matmul");
+  assert.equal(await page.locator("#before output").textContent(), "1 of 8");
+});
+
+test("a hint's setting can be tried", async () => {
+  await give(textFile("graph(x: f32[2], w: f32[2] = f32[2] {1}) { y = Mul(x, w); return y }"));
+  await click("Try it");
+  assert.equal(new URL(page.url()).hash, "#freeze-initializers");
 });
 
 test("the example editor edits, refuses, undoes and saves", async () => {

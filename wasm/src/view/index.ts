@@ -13,7 +13,7 @@ import { neighbour, Search } from "./wayfinding.js";
 
 const millisecondsOfWork = 12;
 const leastScaleOfText = 0.4;
-const leastReadableScale = 0.8;
+const leastReadableScale = 0.9;
 const margin = 20;
 const help = "Graph. Arrow keys select a node, Enter opens it, plus and minus zoom, and 0 shows all.";
 

@@ -165,8 +165,8 @@ function middleOf(slots: Slot[], fallback: number): number {
 /** The least distance between the middles of two neighbours. */
 function spacing(left: Slot, right: Slot): number {
   const [before, after] = [(left.box?.width ?? 0) / 2, (right.box?.width ?? 0) / 2];
-  if (!left.box || !right.box) return before + after + (left.box || right.box ? boxGap : laneGap);
-  const inTheWay = right.box.height > left.box.height ? after : 0;
+  if (!left.box) return after + (right.box ? boxGap : laneGap);
+  const inTheWay = right.box && right.box.height > left.box.height ? after : 0;
   return Math.max(before + after + boxGap, left.label + metrics.padding + 2 + inTheWay);
 }
 

@@ -3,7 +3,7 @@
 Usage: python schemas/target_operators.py NAME [FILE], and then ./dev format
 
   cpu            the kernel registry of the installed onnxruntime
-  cuda           that of onnxruntime-gpu, which gives it only on a machine with a GPU
+  cuda           that of the installed onnxruntime-gpu; it needs Linux, objdump and cc, but no GPU
   coreml         the list in the installed onnxruntime's tools/mobile_helpers
   openvino       what the ONNX front end of the installed openvino has a conversion for
   webgpu, webnn  FILE is the folder of the onnxruntime-web package
@@ -13,11 +13,14 @@ Usage: python schemas/target_operators.py NAME [FILE], and then ./dev format
   qnn            FILE is the page of the QNN execution provider; its version is left as it is
 """
 
+import ctypes
 import importlib
 import json
 import multiprocessing
 import re
+import subprocess
 import sys
+import tempfile
 from collections import defaultdict
 from collections.abc import Iterable
 from pathlib import Path
@@ -34,6 +37,13 @@ TYPED_BY_RESULT = {"ConstantOfShape", "OneHot", "Where"}
 RUNTIME_TYPES = {"float": "f32", "float16": "f16", "bfloat16": "bf16", "double": "f64", "bool": "bool"}
 RUNTIME_TYPES |= {f"{sign}int{bits}": f"{sign or 'i'}{bits}" for sign in ("", "u") for bits in (8, 16, 32, 64)}
 TENSORRT_TYPES = {"FP32": "f32", "FP16": "f16", "BF16": "bf16", "INT32": "i32", "INT64": "i64", "BOOL": "bool"}
+# The list for WebGPU names no types. Beside floats, these are what both of its back ends place on the GPU.
+WEBGPU_TYPES = {
+    "i32": "Add Cast Concat CumSum Div Equal Expand Gather GatherND Greater GreaterOrEqual Less LessOrEqual Mul Pow "
+    "Range Reshape ScatterND Shape Squeeze Sub Tile Transpose Unsqueeze Where",
+    "bool": "Cast Expand Not",
+}
+WEBGPU_UNTYPED = {"DequantizeLinear", "If", "com.microsoft.GatherBlockQuantized"}
 STANDARD: dict[str, Any] = {schema.name: schema for schema in onnx.defs.get_all_schemas() if not schema.domain}
 
 Operators = dict[str, set[str]]
@@ -49,6 +59,20 @@ def untyped(labels: Iterable[str]) -> Operators:
 
 def table_rows(text: str) -> list[list[str]]:
     return [[cell.strip() for cell in line.split("|")[1:]] for line in text.splitlines() if line.startswith("|")]
+
+
+def stand_in_for_nvidia() -> None:
+    """Loads empty functions under the names of NVIDIA's libraries, which is enough to list the providers' kernels."""
+    folder = Path(onnxruntime.__file__).parent / "capi"
+    providers = [folder / f"libonnxruntime_providers_{name}.so" for name in ("cuda", "tensorrt")]
+    dump = subprocess.run(["objdump", "-pT", *providers], capture_output=True, text=True, check=True).stdout
+    wanted = set(re.findall(r"DF \*UND\*\s+\w+\s+\(?([\w.]+)\)?\s+(\w+)", dump))
+    for library in set(re.findall(r"NEEDED\s+(lib(?:cu|nv)\S+)", dump)):
+        source = "".join(f"long {name}() {{ return 0; }}\n" for version, name in wanted if version in (library, "Base"))
+        with tempfile.TemporaryDirectory() as scratch:
+            command = ["cc", "-shared", "-fPIC", f"-Wl,--default-symver,-soname,{library}", "-o", library, "-xc", "-"]
+            subprocess.run(command, input=source, text=True, cwd=scratch, check=True)
+            ctypes.CDLL(f"{scratch}/{library}")
 
 
 def from_registry(provider: str) -> Operators:
@@ -90,6 +114,14 @@ def from_web_table(text: str) -> Operators:
     )
 
 
+def with_webgpu_types(operators: Operators) -> Operators:
+    typed = {name: {ANY} if name in WEBGPU_UNTYPED else {"f16", "f32"} for name in operators}
+    for element, names in WEBGPU_TYPES.items():
+        for name in names.split():
+            typed[name].add(element)
+    return typed
+
+
 def from_tensorrt_table(text: str) -> Operators:
     return {
         row[0]: {TENSORRT_TYPES.get(name, ANY) for name in re.findall(r"\w+", row[2])}
@@ -123,6 +155,8 @@ def from_openvino() -> Operators:
 
 
 def derive(name: str, path: Path) -> tuple[Operators, str | None]:
+    if name == "cuda":
+        stand_in_for_nvidia()
     if name in ("cpu", "cuda"):
         return from_registry(f"{name.upper()}ExecutionProvider"), onnxruntime.__version__
     if name in ("xnnpack", "tflite-micro"):
@@ -135,7 +169,8 @@ def derive(name: str, path: Path) -> tuple[Operators, str | None]:
         return from_openvino(), importlib.import_module("openvino").__version__.split("-")[0]
     if name in ("webgpu", "webnn"):
         version = json.loads((path / "package.json").read_text())["version"]
-        return from_web_table((path / f"docs/{name}-operators.md").read_text()), version
+        operators = from_web_table((path / f"docs/{name}-operators.md").read_text())
+        return with_webgpu_types(operators) if name == "webgpu" else operators, version
     if name == "tensorrt":
         return from_tensorrt_table(path.read_text()), re.findall(r"TensorRT ([\d.]+) supports", path.read_text())[0]
     return from_qualified_names(path.read_text()), None

@@ -23,6 +23,11 @@ SUITES = {
     "page": "page:drawing",
     "page-weights": "page:weights",
     "halved": "contests:halved",
+    "webgpu": "targets:webgpu",
+    "webgpu-jsep": "targets:webgpu_jsep",
+    "web-wasm": "targets:web_wasm",
+    "openvino": "targets:openvino",
+    "accelerators": "targets:accelerators",
 }
 DEFAULT_SUITES = ["hub", "deep", "wide", "heavy", "scaled", "halved", "page", "page-weights"]
 

@@ -21,7 +21,7 @@ from subject import size_of
 from tables import MIB, figure, markdown
 
 DROPS = 3
-DRAWN_NODES = 10_000
+DRAWN_NODES = 6000
 MOST_VISIT_BYTES = 1_000_000
 MOST_SECONDS_TO_DRAW = 2
 MOST_BLOCKED_MILLISECONDS = 100

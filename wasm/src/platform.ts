@@ -1,6 +1,7 @@
 import createCore, { type Core } from "./core.mjs";
 import { NetlatheError, UsageError } from "./errors.js";
 import { type FileSystem, instantiate } from "./host.js";
+import { pause } from "./pause.js";
 
 /** What differs between a browser and Node. It starts as a browser's, and node.ts replaces that. */
 export const platform = {
@@ -14,17 +15,7 @@ export const platform = {
     throw new UsageError("a path works only under Node");
   },
 
-  /** Lets other tasks run. A timer would be slowed to one a second in a hidden tab. */
-  pause(): Promise<void> {
-    const { port1, port2 } = new MessageChannel();
-    return new Promise((resolve) => {
-      port1.onmessage = () => {
-        port1.close();
-        resolve();
-      };
-      port2.postMessage(null);
-    });
-  },
+  pause,
 };
 
 let compiled: Promise<WebAssembly.Module> | undefined;

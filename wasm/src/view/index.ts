@@ -1,4 +1,5 @@
 import type { Snapshot } from "../graph-types.js";
+import { pause } from "../pause.js";
 import { Camera } from "./camera.js";
 import { type Actions, describeBox } from "./details.js";
 import { button, element } from "./dom.js";
@@ -152,8 +153,8 @@ export class GraphView extends HTMLElement {
         this.#layout = step.value;
         break;
       }
-      if (count % 64 > 0 || performance.now() < due) continue;
-      await new Promise((resolve) => setTimeout(resolve));
+      if (count % 16 > 0 || performance.now() < due) continue;
+      await pause();
       if (turn !== this.#turn) return false;
       due = performance.now() + millisecondsOfWork;
     }

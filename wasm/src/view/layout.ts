@@ -19,7 +19,8 @@ const longestSpacedLabel = 120;
 /** Where slots push each other, a side input yields to the main line. */
 const sideWeight = 0.01;
 const orderingSweeps = 4;
-const placingSweeps = 12;
+const placingSweeps = 8;
+const slotsInStep = 64;
 
 /** A part of a link, from one layer to the next. */
 export interface Wire {
@@ -47,7 +48,6 @@ export interface Layout extends Scene {
 /** A box, or the lane in which a value passes through a layer. */
 interface Slot {
   box?: Box;
-  value?: number;
   layer: number;
   x: number;
   above: Slot[];
@@ -58,8 +58,8 @@ interface Slot {
   isAside: boolean;
 }
 
-function newSlot(layer: number, content: Pick<Slot, "box" | "value">): Slot {
-  return { ...content, layer, x: 0, above: [], below: [], label: 0, isAside: false };
+function newSlot(layer: number, box?: Box): Slot {
+  return { box, layer, x: 0, above: [], below: [], label: 0, isAside: false };
 }
 
 export function shorten(text: string, letters = mostLetters): string {
@@ -107,7 +107,7 @@ function measure(box: Box): void {
   box.rows = box.rows.map((row) => shorten(row));
   const widths = box.rows.map((row) => row.length * metrics.rowLetter);
   const title = shorten(box.title);
-  const capitals = title.length - title.replace(/[A-Z]/g, "").length;
+  const capitals = title.match(/[A-Z]/g)?.length ?? 0;
   box.width = Math.max(36, 7.3 * title.length + 1.4 * capitals, ...widths) + 2 * metrics.padding;
   box.height = metrics.title + (box.rows.length > 0 ? box.rows.length * metrics.row + 7 : 0);
 }
@@ -140,7 +140,7 @@ function* route(scene: Scene, slots: Slot[], values: GraphValue[]): Work<Step[]>
     const lane = lanes.get(value) ?? [slots[from]];
     lanes.set(value, lane);
     while (lane.length < span) {
-      const slot = newSlot(slots[from].layer + lane.length, { value });
+      const slot = newSlot(slots[from].layer + lane.length);
       join(lane[lane.length - 1], slot, value);
       lane.push(slot);
       slots.push(slot);
@@ -172,58 +172,67 @@ function spacing(left: Slot, right: Slot): number {
 
 /** Moves each slot as near to its wish as its neighbours allow: adjacent slots that would overlap move as one. */
 function place(row: Slot[], wishOf: (slot: Slot) => number): void {
+  if (row.length === 1) return void (row[0].x = wishOf(row[0]));
   const runs: { first: number; sum: number; weight: number }[] = [];
-  const offsets: number[] = [];
-  for (const [index, slot] of row.entries()) {
-    offsets.push(index > 0 ? offsets[index - 1] + spacing(row[index - 1], slot) : 0);
-    const weight = slot.isAside ? sideWeight : 1;
-    let run = { first: index, sum: weight * (wishOf(slot) - offsets[index]), weight };
+  const offsets = [0];
+  for (let index = 0; index < row.length; ++index) {
+    if (index > 0) offsets.push(offsets[index - 1] + spacing(row[index - 1], row[index]));
+    const weight = row[index].isAside ? sideWeight : 1;
+    const run = { first: index, sum: weight * (wishOf(row[index]) - offsets[index]), weight };
     for (let last = runs.at(-1); last && last.sum / last.weight > run.sum / run.weight; last = runs.at(-1)) {
-      run = { first: last.first, sum: last.sum + run.sum, weight: last.weight + run.weight };
+      run.first = last.first;
+      run.sum += last.sum;
+      run.weight += last.weight;
       runs.pop();
     }
     runs.push(run);
   }
-  for (const [index, { first, sum, weight }] of runs.entries()) {
-    for (let at = first; at < (runs[index + 1]?.first ?? row.length); ++at) row[at].x = sum / weight + offsets[at];
+  for (let at = row.length - 1, run = runs.length - 1; at >= 0; --at) {
+    if (at < runs[run].first) --run;
+    row[at].x = runs[run].sum / runs[run].weight + offsets[at];
   }
+}
+
+function* sweep(rows: Slot[][], visit: (row: Slot[]) => void): Work<void> {
+  for (let index = 0, slots = 0; index < rows.length; ++index) {
+    visit(rows[index]);
+    if ((slots += rows[index].length) < slotsInStep) continue;
+    slots = 0;
+    yield;
+  }
+}
+
+const staying = ({ x }: Slot) => x;
+const betweenNeighbours = ({ above, below, x }: Slot) =>
+  middleOf(above, middleOf(below, x)) / 2 + middleOf(below, middleOf(above, x)) / 2;
+const overItsUser = ({ isAside, below, x }: Slot) => (isAside ? below[0].x : x);
+
+function underWhatItFollows({ above, x }: Slot): number {
+  const sources = above.length === 1 ? above : above.filter(({ isAside }) => !isAside);
+  return sources.length === 1 && sources[0].below.length === 1 ? sources[0].x : x;
 }
 
 /** Sweeps down and up in turn. The first sweeps also reorder each row, to undo crossings. */
 function* arrange(rows: Slot[][]): Work<void> {
-  for (let sweep = 0; sweep < orderingSweeps + placingSweeps; ++sweep) {
-    const isDown = sweep % 2 === 0;
-    for (const row of isDown ? rows : [...rows].reverse()) {
-      if (sweep < orderingSweeps) {
-        for (const slot of row) slot.x = middleOf(isDown ? slot.above : slot.below, slot.x) + Number(slot.isAside);
-        row.sort((a, b) => a.x - b.x);
-        place(row, (slot) => slot.x);
-      } else {
-        place(
-          row,
-          ({ above, below, x }) => middleOf(above, middleOf(below, x)) / 2 + middleOf(below, middleOf(above, x)) / 2,
-        );
-      }
-      yield;
-    }
-  }
-  // Averaging leaves chains slanted, so a last sweep hangs each slot straight under what it follows.
-  for (const row of rows) {
-    place(row, ({ above, x }) => {
-      const [first, second] = above.filter(({ isAside }) => !isAside);
-      return first?.below.length === 1 && !second ? first.x : x;
+  const directions = [rows, [...rows].reverse()];
+  for (let turn = 0; turn < orderingSweeps; ++turn) {
+    yield* sweep(directions[turn % 2], (row) => {
+      for (const slot of row) slot.x = middleOf(turn % 2 ? slot.below : slot.above, slot.x) + Number(slot.isAside);
+      if (row.length > 1) row.sort((a, b) => a.x - b.x);
+      place(row, staying);
     });
-    yield;
   }
-  for (const row of rows) {
-    place(row, ({ isAside, below, x }) => (isAside ? below[0].x : x));
-    yield;
+  for (let turn = 0; turn < placingSweeps; ++turn) {
+    yield* sweep(directions[turn % 2], (row) => place(row, betweenNeighbours));
   }
+  // Averaging leaves chains slanted.
+  yield* sweep(rows, (row) => place(row, underWhatItFollows));
+  yield* sweep(rows, (row) => place(row, overItsUser));
 }
 
 export function* layOut(scene: Scene, values: GraphValue[]): Work<Layout> {
   const layers = yield* assignLayers(scene);
-  const slots = scene.boxes.map((box, index) => newSlot(layers[index], { box }));
+  const slots = scene.boxes.map((box, index) => newSlot(layers[index], box));
   const steps = yield* route(scene, slots, values);
   const rows: Slot[][] = Array.from({ length: layers.reduce((a, b) => Math.max(a, b + 1), 0) }, () => []);
   for (const slot of slots) {

@@ -20,6 +20,7 @@ SUITES = {
     "wide": "contests:wide",
     "heavy": "contests:heavy",
     "scaled": "contests:scaled",
+    "cpu": "cpu_target:latencies",
     "page": "page:drawing",
     "page-weights": "page:weights",
     "halved": "contests:halved",

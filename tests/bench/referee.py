@@ -83,18 +83,19 @@ class Runner:
         return time.perf_counter() - started
 
 
-def latency_ratio(original: Runner, result: Runner) -> float:
+def latency_ratio(original: Runner, result: Runner, seconds: float) -> float:
     """They take turns, so that both meet the same load on the machine."""
     rounds: list[tuple[float, float]] = []
-    while len(rounds) < LEAST_ROUNDS or sum(map(sum, rounds)) < ENOUGH_SECONDS:
+    while len(rounds) < LEAST_ROUNDS or sum(map(sum, rounds)) < seconds:
         rounds.append((original.seconds(), result.seconds()))
     return min(after for _, after in rounds) / min(before for before, _ in rounds)
 
 
 class Referee:
-    def __init__(self, subject: Subject, times_results: bool) -> None:
+    def __init__(self, subject: Subject, times_results: bool, seconds: float = ENOUGH_SECONDS) -> None:
         self.subject = subject
         self.times_results = times_results
+        self.seconds = seconds
         self.original: Runner | None = None
 
     def judge(self, result: Path, nodes: int) -> Verdict:
@@ -113,6 +114,6 @@ class Referee:
         if self.original is None:
             tolerance = HALF_PRECISION_TOLERANCE if self.subject.is_halved else TOLERANCE
             return Verdict(deviation(self.subject.expected, runner.outputs), tolerance=tolerance)
-        latency = latency_ratio(self.original, runner) if self.times_results else None
+        latency = latency_ratio(self.original, runner, self.seconds) if self.times_results else None
         found = deviation(self.original.outputs, runner.outputs)
         return Verdict(found, latency, sensitivity=self.original.sensitivity if found > TOLERANCE else 0.0)

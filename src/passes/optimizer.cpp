@@ -53,6 +53,7 @@ PassCatalogue makeCatalogue() {
           &kScaleChainsPass,
           &kReshapeMotionPass,
           &kConcatFormsPass,
+          &kGatherMotionPass,
       },
       {
           &kTransposeMotionPass,
@@ -67,6 +68,8 @@ PassCatalogue makeCatalogue() {
           &kMasksPass,
           &kUniformConstantsPass,
           &kRebuildSizesPass,
+          &kPackedAttentionPass,
+          &kRuntimeDetoursPass,
           &kTfliteBuffersPass,
       },
   }});

@@ -1,6 +1,7 @@
 #include "rewrite/walk.h"
 
 #include <algorithm>
+#include <string>
 #include <utility>
 
 #include "analysis/inference.h"
@@ -16,7 +17,8 @@ bool startsFrom(const Rule& rule, const Operator& op) {
   if (rule.operators == kCalls) return op.function != nullptr;
   if (!op.definition || (op.definition->traits & rule.traits) != rule.traits) return false;
   const auto names = splitWords(rule.operators);
-  return names.empty() || (op.isStandard && std::ranges::find(names, op.type) != names.end());
+  const std::string name = op.isStandard ? op.type : cat(op.domain, '.', op.type);
+  return names.empty() || std::ranges::find(names, name) != names.end();
 }
 
 }  // namespace

@@ -27,6 +27,8 @@ constexpr std::pair<std::string_view, std::string_view> kRulesThatMake[] = {
     {"Size", "shape-product"},
     {"SpaceToDepth", "depth-to-space"},
     {"Split", "slices-to-split gathers-to-split sibling-layers"},
+    {"Sum", "ort-sum-before-norm"},
+    {"com.microsoft.Attention", "ort-packed-attention"},
     {"com.microsoft.BiasGelu", "ort-bias-gelu"},
     {"com.microsoft.FastGelu", "ort-gelu"},
     {"com.microsoft.Gelu", "ort-gelu"},

@@ -121,6 +121,43 @@ bool fuseAttention(const Node& node, Patch& patch) {
   return patch.replace(node.output(), patch.op("Attention", operands, {{"scale", formula->scale}}));
 }
 
+/// The operand of the product with stored weights that `value` holds the results of, scaled, shifted or moved.
+const Value* projectedRows(const Value* value) {
+  constexpr int kLongestChain = 12;
+  for (int step = 0; step < kLongestChain && value->producer(); ++step) {
+    const Node& node = *value->producer();
+    if (node.is("MatMul") || node.is("MatMulInteger")) return node.input(1)->constant() ? node.input(0) : nullptr;
+    const bool isAffine = node.is("Add") || node.is("Mul") || node.is("Div");
+    const size_t side = isAffine && !node.is("Div") && node.input(0)->constant() ? 1 : 0;
+    const bool passes = isAffine ? node.input(1 - side)->constant() || node.input(1 - side)->rank() == 0
+                                 : node.has(kReshapes) || node.is("Transpose") || node.is("Split") || node.is("Cast");
+    if (!passes) return nullptr;
+    value = node.input(side);
+  }
+  return nullptr;
+}
+
+/// Adding such a fill rounds a score away as well as Where drops it, unless the score is NaN or infinite. In
+/// self-attention the same row then spoils the values, and with them the result, in either form.
+bool maskByAdding(const Node& node, Patch& patch) {
+  static const Pattern kWeighted("MatMul(Softmax(masked:Where(c, a, b)), v)");
+  static const Pattern kScores("Product(#scale, MatMul(q, k))");
+  constexpr double kLeastOverwhelming = -1e30;
+  const auto weighted = node.output()->element() == ElementType::Float32 ? kWeighted.match(node) : std::nullopt;
+  const Node* where = weighted ? (*weighted)["masked"]->producer() : nullptr;
+  if (!where || where->graph() != node.graph()) return false;
+  const size_t side = where->input(1)->constant() ? 2 : 1;
+  Value* scores = where->input(side);
+  const bool overwhelms = numberBeside(where->input(3 - side), scores).value_or(0) <= kLeastOverwhelming;
+  const auto product = overwhelms ? kScores.match(scores) : std::nullopt;
+  const Value* rows = product ? projectedRows((*weighted)["v"]) : nullptr;
+  if (!rows || projectedRows((*product)["q"]) != rows || projectedRows((*product)["k"]) != rows) return false;
+  Value* term = patch.rebuildWith(*where, side, patch.scalar(ElementType::Float32, 0))->output();
+  // All layers then share the term.
+  patch.allowMoreNodes();
+  return patch.replace(where->output(), patch.op("Add", {scores, term}));
+}
+
 constexpr std::array kAttentionRules{
     Rule{"fuse-rotary-embedding", Exactness::Rounding,
          "x * cos + Concat(-second half, first half) * sin is RotaryEmbedding, if both tables repeat one half", "Add",
@@ -129,6 +166,13 @@ constexpr std::array kAttentionRules{
          "Where the opset lacks RotaryEmbedding, that Neg moves into the smaller table", "Mul", negateTableInstead},
     Rule{"fuse-attention", Exactness::Rounding, "MatMul(Softmax(s * MatMul(q, Transpose(k)) + mask), v) is Attention",
          "MatMul", fuseAttention},
+    Rule{.name = "mask-as-term",
+         .exactness = Exactness::Rounding,
+         .identity = "In self-attention, Where(c, fill, scores) = scores + Where(c, fill, 0) for a fill of -1e30 or "
+                     "less, which rounds any score below 1e22 away; it adds a node",
+         .operators = "MatMul",
+         .apply = maskByAdding,
+         .onRequest = true},
 };
 
 }  // namespace

@@ -86,9 +86,14 @@ bool fuseVendorGelu(const Node& node, Patch& patch) {
                        gelu->factor);
 }
 
+std::optional<GeluFormula> geluOfOperator(const Node& node) {
+  if (!node.input(0) || node.inputs().size() != 1 || node.outputs().size() != 1) return std::nullopt;
+  return GeluFormula{node.input(0), node.op().type == "FastGelu" || node.stringAttribute("approximate", "") == "tanh",
+                     1};
+}
+
 bool fuseBiasGelu(const Node& node, Patch& patch) {
-  const auto gelu = node.is("Gelu") ? GeluFormula{node.input(0), node.stringAttribute("approximate", "") == "tanh", 1}
-                                    : matchGelu(node);
+  const auto gelu = node.is("Mul") || node.is("Div") ? matchGelu(node) : geluOfOperator(node);
   const auto biased = gelu ? biasedOperand(gelu->x, node) : std::nullopt;
   if (!biased || !mayFuseFor(patch, biased->x)) return false;
   const Node* fused = vendorNode(patch, gelu->usesTanh ? "FastGelu" : "BiasGelu", {biased->x, biased->bias});
@@ -160,6 +165,17 @@ bool fuseSkipNorm(const Node& node, Patch& patch) {
          (!keepsSum || patch.replace(norm->x, fused->output(kSumResult)));
 }
 
+/// When it loads a model, the runtime fuses an Add with the layer normalization after it, but not a Sum. On a CPU the
+/// fused kernel takes up to five times as long as the two.
+bool sumBeforeNorm(const Node& node, Patch& patch) {
+  const auto formula = node.is("Div") ? matchStandardization(node) : std::nullopt;
+  Value* x = formula ? formula->names["x"] : node.input(0);
+  const Node* add = formula || !node.is("Div") ? x->producedBy("Add") : nullptr;
+  return add && add->graph() == node.graph() && mayFuseFor(patch, x) && patch.versionOf("Sum") >= 8 &&
+         add->input(0)->rank() == 3 && add->input(1)->rank() == 3 && !isReadElsewhere(x, node) &&
+         patch.replace(x, patch.op("Sum", add->inputList()));
+}
+
 /// From batch, head, position and width to batch, position and all heads side by side.
 Value* joinedHeads(Patch& patch, Value* heads) {
   const Dims& sizes = *heads->shape();
@@ -213,13 +229,23 @@ constexpr Rule vendorRule(std::string_view name, std::string_view operators, std
 }
 
 constexpr std::array kRuntimeFusionRules{
-    vendorRule("ort-bias-gelu", "Mul Div Gelu", "Gelu(x + bias) is BiasGelu, or FastGelu with a bias", fuseBiasGelu),
+    vendorRule("ort-bias-gelu", "Mul Div Gelu com.microsoft.Gelu com.microsoft.FastGelu",
+               "Gelu(x + bias) is BiasGelu, or FastGelu with a bias", fuseBiasGelu),
     vendorRule("ort-gelu", "Mul Div", "Before opset 20, the formulas of Gelu are Gelu and FastGelu", fuseVendorGelu),
     vendorRule("ort-quick-gelu", "Mul", "x * Sigmoid(a * x) = QuickGelu(x)", fuseQuickGelu),
     vendorRule("ort-skip-norm", "Add Mul LayerNormalization RMSNormalization",
                "A layer or RMS normalization of a sum is SkipLayerNormalization or its simplified form", fuseSkipNorm),
     vendorRule("ort-attention", "MatMul", "Attention with a known number and width of heads is MultiHeadAttention",
                fuseMultiHeadAttention),
+};
+
+constexpr std::array kRuntimeDetourRules{
+    Rule{.name = "ort-sum-before-norm",
+         .exactness = Exactness::Exact,
+         .identity = "An Add before a layer normalization is a Sum, which does not become SkipLayerNormalization",
+         .operators = "LayerNormalization Div",
+         .apply = sumBeforeNorm,
+         .onRequest = true},
 };
 
 }  // namespace
@@ -229,6 +255,11 @@ constinit const Pass kRuntimeFusionsPass{.name = "ort-fusions",
                                          .summary = "Uses the fused operators that only ONNX Runtime has",
                                          .rules = onnx::kRuntimeFusionRules,
                                          .run = onnx::importVendorDomain,
+                                         .dialect = "onnx"};
+
+constinit const Pass kRuntimeDetoursPass{.name = "ort-detours",
+                                         .summary = "Keeps ONNX Runtime from a fusion that is slow on a CPU",
+                                         .rules = onnx::kRuntimeDetourRules,
                                          .dialect = "onnx"};
 
 }  // namespace netlathe

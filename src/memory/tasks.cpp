@@ -53,7 +53,7 @@ class MeasuredOrder {
     return false;
   }
 
-  Window windowAt(size_t begin, size_t length, Budget& budget) const {
+  TaskWindow windowAt(size_t begin, size_t length, Budget& budget) const {
     std::unordered_map<uint32_t, uint64_t> users;
     std::unordered_map<uint32_t, uint64_t> bits;
     for (size_t i = 0; i < length; ++i) {
@@ -62,7 +62,7 @@ class MeasuredOrder {
         if (!graph_->buffers[buffer].isKept && lastSteps_[buffer] < begin + length) users[buffer] |= uint64_t{1} << i;
       }
     }
-    Window window{.initialBytes = aliveBefore_[begin], .unusedBytes = begin == 0 ? graph_->unusedBytes : 0};
+    TaskWindow window{.initialBytes = aliveBefore_[begin], .unusedBytes = begin == 0 ? graph_->unusedBytes : 0};
     for (size_t i = 0; i < length; ++i) {
       const Task& task = graph_->tasks[order_[begin + i]];
       budget.spend(32 * (task.touches.size() + task.after.size()));

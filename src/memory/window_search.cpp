@@ -18,7 +18,7 @@ struct Progress {
   uint32_t parent = 0;
 };
 
-Progress afterTask(const Window& window, const Progress& from, uint32_t index, uint32_t parent) {
+Progress afterTask(const TaskWindow& window, const Progress& from, uint32_t index, uint32_t parent) {
   const WindowTask& task = window.tasks[index];
   const uint64_t done = from.done | uint64_t{1} << index;
   const auto isFree = [&](const WindowTask::Release& release) { return (release.users & ~done) == 0; };
@@ -30,7 +30,7 @@ Progress afterTask(const Window& window, const Progress& from, uint32_t index, u
   return {done, alive - (from.done == 0 ? window.unusedBytes : 0), peak, index, parent};
 }
 
-void appendSuccessors(const Window& window, const Progress& from, uint32_t place, int64_t ceiling,
+void appendSuccessors(const TaskWindow& window, const Progress& from, uint32_t place, int64_t ceiling,
                       std::vector<Progress>& level) {
   const size_t start = level.size();
   for (uint32_t index = 0; index < window.tasks.size(); ++index) {
@@ -47,7 +47,7 @@ void appendSuccessors(const Window& window, const Progress& from, uint32_t place
 
 }  // namespace
 
-std::optional<Indices> searchWindow(const Window& window, int64_t ceiling, size_t width, Budget& budget) {
+std::optional<Indices> searchWindow(const TaskWindow& window, int64_t ceiling, size_t width, Budget& budget) {
   std::vector<std::vector<Progress>> levels{{Progress{.alive = window.initialBytes}}};
   for (size_t count = 0; count < window.tasks.size(); ++count) {
     std::vector<Progress> level;

@@ -28,7 +28,7 @@ struct WindowTask {
   std::vector<Release> overwrites;
 };
 
-struct Window {
+struct TaskWindow {
   std::vector<WindowTask> tasks;
   /// As in TaskGraph.
   int64_t initialBytes = 0;
@@ -37,6 +37,6 @@ struct Window {
 
 /// An order whose peak is below `ceiling`. It is the best one unless more than `width` sets of tasks, of one size,
 /// can run below the ceiling.
-std::optional<Indices> searchWindow(const Window& window, int64_t ceiling, size_t width, Budget& budget);
+std::optional<Indices> searchWindow(const TaskWindow& window, int64_t ceiling, size_t width, Budget& budget);
 
 }  // namespace netlathe

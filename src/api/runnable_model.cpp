@@ -75,6 +75,7 @@ class TemporaryModel {
  public:
   TemporaryModel(FileSystem& files, std::string_view format) : files_(files) {
     const char* folder = std::getenv("TMPDIR");
+    if (!folder) folder = std::getenv("TEMP");
     path_ = cat(StagedFile(files, cat(folder && *folder != '\0' ? folder : "/tmp", '/')).path(), '.', format);
   }
   TemporaryModel(const TemporaryModel&) = delete;

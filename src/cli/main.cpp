@@ -1,7 +1,5 @@
 // The native command. wasm/command.cpp is its counterpart under Node.
 
-#include <unistd.h>
-
 #include <cerrno>
 #include <csignal>
 #include <cstdio>
@@ -9,6 +7,9 @@
 #include <filesystem>
 
 #include "cli/command_line.h"
+#include "cli/platform/process.h"
+#include "io/native_path.h"
+#include "io/system_cause.h"
 
 namespace netlathe {
 namespace {
@@ -21,8 +22,8 @@ class NativeHost final : public Host {
 
   void makeFolder(const std::string& path) override {
     std::error_code error;
-    std::filesystem::create_directories(path, error);
-    if (error) throw FileError(error.message());
+    std::filesystem::create_directories(nativePath(path), error);
+    if (error) throw FileError(systemCause(error));
   }
 
   void print(std::string_view text) override {
@@ -32,10 +33,10 @@ class NativeHost final : public Host {
   }
 
   void printError(std::string_view text) override { std::fwrite(text.data(), 1, text.size(), stderr); }
-  bool errorIsTerminal() override { return ::isatty(STDERR_FILENO) == 1; }
+  bool errorIsTerminal() override { return standardErrorIsTerminal(); }
 
   void deferInterrupts() override {
-    for (const int number : {SIGINT, SIGTERM, SIGHUP}) {
+    for (const int number : stopSignals()) {
       // A second signal ends the process at once. One that the parent ignores, as nohup does, stays ignored.
       const auto previous = std::signal(number, [](int received) {
         pendingSignal = received;
@@ -52,10 +53,8 @@ class NativeHost final : public Host {
 }  // namespace netlathe
 
 int main(int argc, char** argv) {
-  // A limit on the size of files then fails the write, as a full disk does.
-  std::signal(SIGXFSZ, SIG_IGN);
   netlathe::NativeHost host;
-  const int status = netlathe::runCommandLine({argv + 1, argv + argc}, host);
+  const int status = netlathe::runCommandLine(netlathe::startProcess({argv + 1, argv + argc}), host);
   if (host.isInterrupted()) std::raise(netlathe::pendingSignal);
   return status;
 }

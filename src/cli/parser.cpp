@@ -96,6 +96,7 @@ void refuseExtraWords(const CLI::App& app) {
 Invocation parseCommandLine(const Strings& words, std::span<const Command* const> commands) {
   Invocation invocation;
   CLI::App program("Makes a neural network's graph smaller without changing what it computes.", "netlathe");
+  program.allow_windows_style_options(false);
   program.option_defaults()->group("Options");
   program.set_version_flag("--version", "netlathe " NETLATHE_VERSION, "Print the version");
   program.set_help_flag("-h,--help", "Print this help");

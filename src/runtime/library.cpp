@@ -14,13 +14,13 @@ void* findRuntimeEntry() {
 
 #else
 
-#include <dlfcn.h>
-
 #include <algorithm>
 #include <filesystem>
 #include <string>
 
+#include "io/native_path.h"
 #include "runtime/search_paths.h"
+#include "runtime/shared_library.h"
 
 namespace netlathe {
 namespace {
@@ -31,21 +31,23 @@ Paths entriesStartingWith(const std::filesystem::path& folder, std::string_view 
   Paths paths;
   std::error_code error;
   for (const auto& entry : std::filesystem::directory_iterator(folder, error)) {
-    if (entry.path().filename().string().starts_with(prefix)) paths.push_back(entry.path());
+    if (textOfPath(entry.path().filename()).starts_with(prefix)) paths.push_back(entry.path());
   }
   std::ranges::sort(paths);
   return paths;
 }
 
 void addLibrariesIn(const std::filesystem::path& folder, Paths& libraries) {
-  for (const auto& path : entriesStartingWith(folder, "libonnxruntime.")) libraries.push_back(path);
+  for (const auto& path : entriesStartingWith(folder, cat(kLibraryPrefix, "onnxruntime."))) libraries.push_back(path);
 }
 
 Paths usualLibraries() {
   Paths libraries;
-  std::error_code error;
-  addLibrariesIn(std::filesystem::read_symlink("/proc/self/exe", error).parent_path(), libraries);
-  libraries.insert(libraries.end(), {"libonnxruntime.so.1", "libonnxruntime.so", "libonnxruntime.dylib"});
+  addLibrariesIn(programPath().parent_path(), libraries);
+  // Windows has no folders for libraries that a user installs, and its own onnxruntime.dll is old.
+  if (!kLibraryPrefix.empty()) {
+    libraries.insert(libraries.end(), {"libonnxruntime.so.1", "libonnxruntime.so", "libonnxruntime.dylib"});
+  }
   for (const auto& folder : pythonFolders()) {
     for (const auto& python : entriesStartingWith(folder.parent_path() / "lib", "python3")) {
       addLibrariesIn(python / "site-packages/onnxruntime/capi", libraries);
@@ -56,10 +58,9 @@ Paths usualLibraries() {
 }
 
 /// The library is never closed, as its threads outlive its sessions.
-void* firstEntryOf(const Paths& libraries) {
+void* firstEntryOf(const Paths& libraries, std::string& cause) {
   for (const auto& path : libraries) {
-    void* library = ::dlopen(path.c_str(), RTLD_NOW | RTLD_LOCAL);
-    if (void* entry = library ? ::dlsym(library, "OrtGetApiBase") : nullptr) return entry;
+    if (void* entry = loadSymbol(path, "OrtGetApiBase", cause)) return entry;
   }
   return nullptr;
 }
@@ -68,16 +69,16 @@ void* firstEntryOf(const Paths& libraries) {
 
 void* findRuntimeEntry() {
   const std::string chosen = environmentText(kRuntimeVariable);
+  std::string cause = chosen;
   if (chosen.empty()) {
-    if (void* entry = firstEntryOf(usualLibraries())) return entry;
+    if (void* entry = firstEntryOf(usualLibraries(), cause)) return entry;
     fail("ONNX Runtime was not found; run 'pip install onnxruntime', or set ", kRuntimeVariable, " to its library");
   }
   Paths libraries;
   addLibrariesIn(chosen, libraries);
   if (libraries.empty()) libraries.emplace_back(chosen);
-  if (void* entry = firstEntryOf(libraries)) return entry;
-  const char* cause = ::dlerror();
-  fail(kRuntimeVariable, " does not lead to ONNX Runtime's library: ", printable(cause ? cause : chosen));
+  if (void* entry = firstEntryOf(libraries, cause)) return entry;
+  fail(kRuntimeVariable, " does not lead to ONNX Runtime's library: ", printable(cause));
 }
 
 }  // namespace netlathe

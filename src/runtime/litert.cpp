@@ -4,13 +4,13 @@
 #include "base/error.h"
 #include "runtime/runtime.h"
 
-#ifdef __EMSCRIPTEN__
+#if defined(__EMSCRIPTEN__) || defined(_WIN32)
 
 namespace netlathe {
 namespace {
 
 void refuseLiteRt(std::string_view /*provider*/) {
-  fail("the WebAssembly command cannot start LiteRT; use the native command, with 'pip install ai-edge-litert'");
+  fail("this command cannot start LiteRT; use the native command on Linux or macOS, with 'pip install ai-edge-litert'");
 }
 
 }  // namespace

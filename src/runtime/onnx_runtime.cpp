@@ -9,6 +9,10 @@
 #include "runtime/library.h"
 #include "runtime/runtime.h"
 
+#ifdef _WIN32
+#include "io/native_path.h"
+#endif
+
 namespace netlathe {
 namespace {
 
@@ -219,7 +223,12 @@ OrtSession::OrtSession(const std::string& path, std::string_view provider, bool 
   callOrt(Ort::SetSessionGraphOptimizationLevel, options.get(), optimizes ? kAllOptimizations : 0);
   appendProvider(options.get(), provider);
   const Stopwatch watch;
-  session_ = owned(askOrt<void*>(Ort::CreateSession, environment, path.c_str(), options.get()), Ort::ReleaseSession);
+#ifdef _WIN32
+  const std::wstring file = nativePath(path);
+#else
+  const std::string& file = path;
+#endif
+  session_ = owned(askOrt<void*>(Ort::CreateSession, environment, file.c_str(), options.get()), Ort::ReleaseSession);
   loadSeconds_ = watch.seconds();
 }
 

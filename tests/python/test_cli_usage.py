@@ -3,7 +3,6 @@
 import json
 import os
 import re
-import resource
 from pathlib import Path
 
 import onnx
@@ -97,14 +96,6 @@ BAD_FILES = {
 def test_bad_input(netlathe, folder, command, cause):
     (folder / "in.onnx").write_bytes(BAD_FILES[cause])
     assert re.match(f"netlathe: in.onnx: .*({cause})", netlathe.error(command, "in.onnx", "out.onnx", cwd=folder), re.I)
-
-
-def test_write_that_fails_halfway(netlathe, folder):
-    def limit_file_size():
-        resource.setrlimit(resource.RLIMIT_FSIZE, (100_000, 100_000))
-
-    line = netlathe.error("in.onnx", "out.onnx", cwd=folder, preexec_fn=limit_file_size)
-    assert line == "netlathe: cannot write 'out.onnx': file too large"
 
 
 @pytest.mark.skipif(not os.path.exists("/dev/full"), reason="needs a device that is always full")

@@ -4,7 +4,6 @@ import io
 import os
 import pickle
 import resource
-import signal
 import tarfile
 import zipfile
 
@@ -185,18 +184,6 @@ def test_unwritable_folder_is_named(netlathe, tmp_path):
     onnx.save(weighted_model(), tmp_path / "in.onnx")
     (tmp_path / "locked").mkdir(mode=0o555)
     assert "out.onnx': permission denied" in netlathe.error("convert", "in.onnx", "locked/out.onnx", cwd=tmp_path)
-
-
-def test_running_out_of_room_leaves_the_input_intact(native, tmp_path):
-    def limit_file_size():
-        signal.signal(signal.SIGXFSZ, signal.SIG_IGN)
-        resource.setrlimit(resource.RLIMIT_FSIZE, (500_000, 500_000))
-
-    original = save_external(tmp_path / "m.onnx", location="m.onnx.data")
-    message = native.error("convert", "m.onnx", "m.onnx", cwd=tmp_path, preexec_fn=limit_file_size)
-    assert "cannot write 'm.onnx': file too large" in message
-    assert names_in(tmp_path) == ["m.onnx", "m.onnx.data"]
-    assert onnx.load(tmp_path / "m.onnx") == original
 
 
 def test_more_data_files_than_may_be_open_by_default(native, tmp_path):

@@ -1,7 +1,7 @@
 import type Tty from "node:tty";
 
 import createCommand, { type Process } from "./command.mjs";
-import { instantiate } from "./host.js";
+import { instantiate, type FileSystem } from "./host.js";
 import { fs, loadBuiltin, nodeFiles, writeAll } from "./node-files.js";
 
 const nodeProcess: Process = {
@@ -18,8 +18,32 @@ const nodeProcess: Process = {
   },
 };
 
+const stopSignals = ["SIGINT", "SIGTERM", "SIGHUP"] as const;
+
+function stopNow(signal: NodeJS.Signals): void {
+  for (const each of stopSignals) process.off(each, stopNow);
+  process.kill(process.pid, signal);
+}
+
+/**
+ * Node calls a listener only when the command has returned. So from its first temporary file on, a request to stop
+ * waits until that file is moved or removed.
+ */
+const commandFiles: FileSystem = {
+  ...nodeFiles,
+  create(path) {
+    if (nodeFiles.kind(path) !== "stream" && !process.listeners("SIGINT").includes(stopNow)) {
+      for (const signal of stopSignals) process.on(signal, stopNow);
+    }
+    return nodeFiles.create(path);
+  },
+};
+
 /** Runs `netlathe WORDS...` and resolves to its exit status. */
 export async function runCommandLine(words: string[]): Promise<number> {
   const compiled = new WebAssembly.Module(fs.readFileSync(new URL("./command.wasm", import.meta.url)));
-  return (await instantiate(createCommand, compiled)).runCommand(words, nodeProcess, nodeFiles);
+  const status = (await instantiate(createCommand, compiled)).runCommand(words, nodeProcess, commandFiles);
+  // A signal that waits does not keep Node running. Between two immediates it is certain to look for one.
+  await new Promise((resolve) => setImmediate(() => setImmediate(resolve)));
+  return status;
 }

@@ -1,5 +1,5 @@
-// POSIX calls, and copy_file_range on Linux. In WebAssembly, JavaScript supplies the file system.
-#ifndef __wasm__
+// The native file system on Linux and macOS. What only Linux has is optional, also at run time.
+#if !defined(__wasm__) && !defined(_WIN32)
 
 #include <fcntl.h>
 #include <sys/resource.h>
@@ -7,16 +7,16 @@
 #include <unistd.h>
 
 #include <algorithm>
-#include <cctype>
 #include <cerrno>
 #include <cstdio>
 #include <cstdlib>
 #include <memory>
 #include <string>
-#include <system_error>
 #include <utility>
 
 #include "io/file_system.h"
+#include "io/path.h"
+#include "io/system_cause.h"
 
 namespace netlathe {
 namespace {
@@ -24,11 +24,7 @@ namespace {
 // Some systems refuse a read or write of 2 GiB.
 constexpr size_t kLargestCall = size_t{1} << 30;
 
-std::string lastSystemCause() {
-  std::string cause = std::generic_category().message(errno);
-  if (!cause.empty()) cause[0] = static_cast<char>(std::tolower(static_cast<unsigned char>(cause[0])));
-  return cause;
-}
+std::string lastSystemCause() { return systemCause({errno, std::generic_category()}); }
 
 [[noreturn]] void failSystemCall() { throw FileError(lastSystemCause()); }
 
@@ -48,9 +44,20 @@ int openDescriptor(const std::string& path, int flags) {
   return open();
 }
 
+/// The way to a file that has no name yet.
+constexpr const char* kOwnDescriptors = "/proc/self/fd/";
+
+/// A file in the folder of `path` that vanishes with the process, even a killed one. Negative where there are none.
+int openNameless([[maybe_unused]] const std::string& path) {
+#ifdef O_TMPFILE
+  if (::access(kOwnDescriptors, X_OK) == 0) return openDescriptor(cat(folderPrefix(path), '.'), O_WRONLY | O_TMPFILE);
+#endif
+  return -1;
+}
+
 class Descriptor {
  public:
-  Descriptor(const std::string& path, int flags) : number_(openDescriptor(path, flags)) {
+  explicit Descriptor(int number) : number_(number) {
     if (number_ < 0) failSystemCall();
   }
   Descriptor(const Descriptor&) = delete;
@@ -70,7 +77,7 @@ class Descriptor {
 
 class NativeSource final : public Source {
  public:
-  explicit NativeSource(const std::string& path) : Source(path), file_(path, O_RDONLY) {
+  explicit NativeSource(const std::string& path) : Source(path), file_(openDescriptor(path, O_RDONLY)) {
     struct stat status{};
     if (::fstat(file_.number(), &status) != 0) failSystemCall();
     size_ = static_cast<uint64_t>(status.st_size);
@@ -98,7 +105,9 @@ class NativeSource final : public Source {
 
 class NativeSink final : public Sink {
  public:
-  NativeSink(const std::string& path, int flags) : file_(path, flags) {}
+  /// A nameless file gets `finalName` when it is closed.
+  explicit NativeSink(int descriptor, std::string finalName = {})
+      : file_(descriptor), finalName_(std::move(finalName)) {}
 
   void write(std::span<const uint8_t> bytes) override {
     while (!bytes.empty()) {
@@ -127,10 +136,17 @@ class NativeSink final : public Sink {
   }
 #endif
 
-  void close() override { file_.close(); }
+  void close() override {
+    const std::string way = cat(kOwnDescriptors, file_.number());
+    if (!finalName_.empty() && ::linkat(AT_FDCWD, way.c_str(), AT_FDCWD, finalName_.c_str(), AT_SYMLINK_FOLLOW) != 0) {
+      failSystemCall();
+    }
+    file_.close();
+  }
 
  private:
   Descriptor file_;
+  std::string finalName_;
   [[maybe_unused]] bool kernelCopies_ = true;
 };
 
@@ -152,7 +168,9 @@ class NativeFileSystem final : public FileSystem {
   SourceRef open(const std::string& path) override { return std::make_shared<NativeSource>(path); }
 
   std::unique_ptr<Sink> create(const std::string& path) override {
-    return std::make_unique<NativeSink>(path, kind(path) == FileKind::Stream ? O_WRONLY : O_WRONLY | O_CREAT | O_EXCL);
+    if (kind(path) == FileKind::Stream) return std::make_unique<NativeSink>(openDescriptor(path, O_WRONLY));
+    if (const int nameless = openNameless(path); nameless >= 0) return std::make_unique<NativeSink>(nameless, path);
+    return std::make_unique<NativeSink>(openDescriptor(path, O_WRONLY | O_CREAT | O_EXCL));
   }
 
   void rename(const std::string& from, const std::string& to) override {

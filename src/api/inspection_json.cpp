@@ -103,8 +103,7 @@ Strings inspectOptionNames(const std::string& key, const Json& value) {
 }  // namespace
 
 InspectOptions parseInspectOptions(std::string_view json) {
-  const Json object = Json::parse(json, nullptr, false);
-  if (!object.is_object()) failUsage("the options must be an object");
+  const Json object = parseOptionsObject(json);
   InspectOptions options;
   for (const auto& [key, value] : object.items()) {
     if (key == "inputShape") {

@@ -2,6 +2,7 @@
 
 #include <nlohmann/json.hpp>
 #include <string>
+#include <string_view>
 
 namespace netlathe {
 
@@ -11,5 +12,8 @@ using Json = nlohmann::ordered_json;
 inline std::string dumpJson(const Json& json, int indent = -1) {
   return json.dump(indent, ' ', false, Json::error_handler_t::replace);
 }
+
+/// The options of a call to the package or the library. Throws UsageError unless they are a JSON object.
+Json parseOptionsObject(std::string_view text);
 
 }  // namespace netlathe

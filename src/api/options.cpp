@@ -111,9 +111,9 @@ void OptionSpec::read(Options& options, std::string_view word) const {
   if (const auto* enabled = std::get_if<Switch>(&member)) {
     options.** enabled = true;
   } else if (const auto* count = std::get_if<Count>(&member)) {
-    options.** count = parseOptionCount(word);
+    options.** count = parseOptionCount(trimmed(word));
   } else if (const auto* text = std::get_if<Word>(&member)) {
-    options.** text = word;
+    options.** text = trimmed(word);
   } else if (const auto* names = std::get_if<Names>(&member)) {
     const Strings pieces = splitAt(word, ",");
     if (pieces.empty()) failUsage("expected names with commas between them, but the value is empty");
@@ -128,8 +128,7 @@ void OptionSpec::read(Options& options, std::string_view word) const {
 std::span<const OptionSpec> optionTable() { return kOptionTable; }
 
 Options parseOptions(std::string_view json) {
-  const Json object = Json::parse(json, nullptr, false);
-  if (!object.is_object()) failUsage("the options must be an object");
+  const Json object = parseOptionsObject(json);
   Strings keys;
   for (const OptionSpec& spec : kOptionTable) keys.push_back(spec.key());
   Options options;

@@ -65,6 +65,7 @@ void readPlanJson(const std::string& key, const Json& value, PlanOptions& option
 }  // namespace
 
 void PlanOptions::read(std::string_view flag, std::string_view word) {
+  word = trimmed(word);
   if (flag == "strategy") {
     memory.placement.strategy = parseStrategy(word);
   } else if (flag == "alignment") {
@@ -81,7 +82,7 @@ void PlanOptions::read(std::string_view flag, std::string_view word) {
   } else if (flag == "bound") {
     const size_t equals = word.rfind('=');
     if (equals == std::string_view::npos) failUsage("expected NAME=N, such as boxes=2000, but got ", quote(word));
-    memory.bounds[std::string(word.substr(0, equals))] = parseAmount(word.substr(equals + 1));
+    memory.bounds[std::string(trimmed(word.substr(0, equals)))] = parseAmount(trimmed(word.substr(equals + 1)));
   } else if (flag == "no-in-place") {
     memory.sharing.inPlace = false;
   } else if (flag == "no-views") {
@@ -90,8 +91,7 @@ void PlanOptions::read(std::string_view flag, std::string_view word) {
 }
 
 PlanOptions parsePlanOptions(std::string_view json) {
-  const Json object = Json::parse(json, nullptr, false);
-  if (!object.is_object()) failUsage("the options must be an object");
+  const Json object = parseOptionsObject(json);
   const Strings keys = {"strategy",   "alignment", "timeLimit", "capacity", "schedule",
                         "inputShape", "bounds",    "inPlace",   "views"};
   PlanOptions options;

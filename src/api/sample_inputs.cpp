@@ -30,7 +30,11 @@ std::vector<Datum> matchSampleInputs(std::span<Value* const> inputs, const Strin
     if (found == arrays.end() && sample.size() < otherNames.size()) {
       found = std::ranges::find(arrays, otherNames[sample.size()], &NamedArray::name);
     }
-    if (found == arrays.end() && isRequired(input)) fail("there is no array for the input ", quote(input->name));
+    if (found == arrays.end() && isRequired(input)) {
+      Strings names;
+      for (const NamedArray& array : arrays) names.push_back(array.name);
+      fail("there is no array for the input ", quote(input->name), suggestion(input->name, names));
+    }
     sample.push_back(found == arrays.end() ? Datum{} : sampleFor(*input, std::move(found->array)));
   }
   return sample;

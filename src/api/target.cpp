@@ -1,5 +1,6 @@
 #include "api/target.h"
 
+#include "api/csv.h"
 #include "api/failure.h"
 #include "api/json.h"
 #include "api/optimization.h"
@@ -36,7 +37,7 @@ Profile loadProfile(const std::string& target, const SourceOpener& open) {
     if (file->size() > kLargestProfile) fail("it is too large to be a profile");
     Bytes text(static_cast<size_t>(file->size()));
     file->read(0, text);
-    return parseProfile(std::string(text.begin(), text.end()), target);
+    return parseProfile(decodedText(std::string(text.begin(), text.end())), target);
   } catch (const Error& error) {
     fail(printable(target), ": ", error.what());
   }

@@ -42,13 +42,20 @@ size_t printableLength(std::string_view text) {
   return code < kSmallest[length] || code > 0x10ffff || surrogate || reordersText ? 0 : length;
 }
 
+/// People mix up the cases, and "_" with "-".
+char plainLetter(char letter) {
+  if (letter == '_') return '-';
+  return letter >= 'A' && letter <= 'Z' ? static_cast<char>(letter - 'A' + 'a') : letter;
+}
+
 size_t editDistance(std::string_view a, std::string_view b) {
   std::vector<size_t> row(b.size() + 1);
   std::iota(row.begin(), row.end(), size_t{0});
   for (const char letter : a) {
     size_t diagonal = row[0]++;
     for (size_t j = 0; j < b.size(); ++j) {
-      const size_t best = std::min({row[j] + 1, row[j + 1] + 1, diagonal + size_t{letter != b[j]}});
+      const size_t best =
+          std::min({row[j] + 1, row[j + 1] + 1, diagonal + size_t{plainLetter(letter) != plainLetter(b[j])}});
       diagonal = row[j + 1];
       row[j + 1] = best;
     }

@@ -53,7 +53,16 @@ Value* findInput(const Model& model, const std::string& name) {
     names.push_back(input->name);
     if (!input->tensor) required.push_back(input);
   }
-  if (!name.empty()) fail("the model has no input ", quote(name), suggestion(name, names));
+  if (!name.empty()) {
+    // TensorFlow's "input:0" loses its ending when the list, or that ending, is left out.
+    const auto longer =
+        std::ranges::find_if(names, [&](const std::string& each) { return each.starts_with(name + ':'); });
+    const std::string hint =
+        longer == names.end() ? suggestion(name, names) : cat("; did you mean ", quote(*longer), '?');
+    const bool listsAll = hint.empty() && !names.empty() && names.size() <= 8;
+    std::ranges::transform(names, names.begin(), quote);
+    fail("the model has no input ", quote(name), listsAll ? cat("; it has ", join(names)) : hint);
+  }
   if (required.size() != 1) fail("the model has ", required.size(), " inputs, so name the one that is meant");
   return required[0];
 }

@@ -37,7 +37,9 @@ class ProfileField {
     if (json_.is_array()) {
       for (const ProfileJson& item : json_) words.push_back(ProfileField(key_, item).text());
     } else {
-      for (const std::string_view word : splitWords(json_.get_ref<const std::string&>())) words.emplace_back(word);
+      std::string listed = text();
+      std::ranges::replace_if(listed, [](char c) { return c == ',' || c == '\t' || c == '\n'; }, ' ');
+      for (const std::string_view word : splitWords(listed)) words.emplace_back(word);
     }
     std::erase(words, "");
     return words;
@@ -129,7 +131,6 @@ Profile profileNamed(std::string_view name) {
 }
 
 ProfileJson parseProfileText(std::string_view text) {
-  if (text.starts_with("\xFF\xFE") || text.starts_with("\xFE\xFF")) failUsage("it is UTF-16; save it as UTF-8");
   // Nothing valid is deeper, and copying an object that holds deep values would recurse.
   const auto limitDepth = [](int depth, ProfileJson::parse_event_t, const ProfileJson&) {
     if (depth > 8) failUsage("it is nested too deeply to be a profile");

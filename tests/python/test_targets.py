@@ -77,7 +77,6 @@ def test_explicit_broadcasts(operators, write):
         ('{"operators": {"float": "Add"}}', "'float'"),
         ('{"extends": "gpu"}', "no target 'gpu'"),
         ("[" * 100000, "nested too deeply"),
-        ("{}".encode("utf-16"), "UTF-8"),
     ],
     ids=lambda value: str(value)[:20],
 )

@@ -18,6 +18,10 @@ namespace {
 
 /// What running any node or graph costs, apart from its elements. It bounds loops that compute next to nothing.
 constexpr uint64_t kOverheadSteps = 256;
+/// An element of a result takes memory, and perhaps a function that is far slower than a multiply-add.
+constexpr uint64_t kStepsOfElement = 16;
+/// Beside its characters. It is not `sizeof`, so that every build declines the same.
+constexpr size_t kBytesOfString = 32;
 
 using Data = std::vector<Datum>;
 
@@ -66,6 +70,16 @@ void requireAllowedTypes(std::span<const Datum> data, std::span<const Parameter>
   }
 }
 
+/// How many numbers take as much memory as one element of a result may, if it is a copy of an operand's string.
+int64_t elementWeight(std::span<const Datum> operands) {
+  size_t bytes = sizeof(double);
+  for (const Datum& operand : operands) {
+    if (!operand.array) continue;
+    for (const std::string& text : operand.array->strings()) bytes = std::max(bytes, kBytesOfString + text.size());
+  }
+  return static_cast<int64_t>(bytes / sizeof(double));
+}
+
 /// One evaluation. Functions cannot recurse, so each value has at most one binding at a time, whatever its graph.
 class Evaluation {
  public:
@@ -75,14 +89,17 @@ class Evaluation {
   Data runNode(const Node& node, std::span<const Datum> operands);
   Data runGraph(const Graph* graph, Data inputs);
 
-  void reserve(std::span<const int64_t> dims) const {
+  /// Each element counts `weight` times.
+  void reserve(std::span<const int64_t> dims, int64_t weight = 1) const {
     const std::optional<int64_t> count = dims.size() <= kMaxRank ? checkedCount(dims) : std::nullopt;
-    if (!count || *count > limits_.resultElements) decline("a tensor of shape [", join(dims), "] is beyond the limits");
+    if (!count || *count > limits_.resultElements / weight)
+      decline("a tensor of shape [", join(dims), "] is beyond the limits");
   }
 
   void spend(uint64_t steps) {
     if (steps > limits_.steps) decline("it takes more steps than allowed");
     limits_.steps -= steps;
+    if (limits_.spent) *limits_.spent += steps;
   }
 
  private:
@@ -106,7 +123,11 @@ class Evaluation {
 class KernelCall final : public EvalContext {
  public:
   KernelCall(Evaluation& evaluation, const Node& node, std::span<const Datum> operands, Data& results)
-      : evaluation_(evaluation), node_(node), operands_(operands), results_(results) {}
+      : evaluation_(evaluation),
+        node_(node),
+        operands_(operands),
+        results_(results),
+        weight_(elementWeight(operands)) {}
 
   const Node& node() const override { return node_; }
   const Datum* datum(size_t index) const override {
@@ -115,7 +136,10 @@ class KernelCall final : public EvalContext {
   void setDatum(size_t output, Datum datum) override {
     if (node_.output(output)) results_[output] = std::move(datum);
   }
-  void reserve(std::span<const int64_t> dims) override { evaluation_.reserve(dims); }
+  void reserve(std::span<const int64_t> dims) override { evaluation_.reserve(dims, weight_); }
+  void reserveStrings(std::span<const int64_t> dims) {
+    evaluation_.reserve(dims, std::max<int64_t>(weight_, kBytesOfString / sizeof(double)));
+  }
   void spend(uint64_t steps) override { evaluation_.spend(steps); }
   Data runSubgraph(const Graph* graph, Data inputs) override { return evaluation_.runGraph(graph, std::move(inputs)); }
 
@@ -124,6 +148,7 @@ class KernelCall final : public EvalContext {
   const Node& node_;
   std::span<const Datum> operands_;
   Data& results_;
+  int64_t weight_;
 };
 
 Datum Evaluation::load(const Tensor& tensor) {
@@ -196,7 +221,7 @@ Data Evaluation::runResolved(const Node& node, std::span<const Datum> operands) 
   for (size_t index = 0; index < results.size(); ++index) {
     const Datum& result = results[index];
     if (node.output(index) && result.kind == TypeKind::Unknown) decline("result ", index, " is not computed");
-    spend(result.array ? result.array->count() : result.items.size());
+    spend(result.array ? kStepsOfElement * result.array->count() : result.items.size());
   }
   return results;
 }
@@ -223,6 +248,12 @@ Data Evaluation::runKernel(const Node& node, std::span<const Datum> operands) {
   if (op.signature) requireAllowedTypes(operands, op.signature->inputs);
   Data results(node.outputs().size());
   KernelCall call(*this, node, operands, results);
+  // A kernel reserves only what has more elements than its operands, but a string is larger than a number.
+  if (node.output() && node.output()->element() == ElementType::String) {
+    for (const Datum& operand : operands) {
+      if (operand.array && operand.array->type() != ElementType::String) call.reserveStrings(operand.array->dims());
+    }
+  }
   op.definition->evaluate(call);
   if (op.signature) requireAllowedTypes(results, op.signature->outputs);
   return results;

@@ -15,6 +15,8 @@ namespace netlathe {
 struct EvalLimits {
   int64_t resultElements = int64_t{1} << 28;
   uint64_t steps = uint64_t{1} << 40;
+  /// If set, it grows by the steps that were taken, also when the work is then declined.
+  uint64_t* spent = nullptr;
 };
 
 using Bindings = std::unordered_map<const Value*, Datum>;

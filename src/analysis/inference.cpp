@@ -22,6 +22,9 @@ namespace {
 
 /// Once this many nodes of functions have been inferred for one node, further calls give nothing.
 constexpr size_t kMaxCalledNodes = 10'000;
+/// The same for all calls of a model: this many, and some more for each node that it has.
+constexpr uint64_t kCalledNodesOfModel = 200'000;
+constexpr uint64_t kCalledNodesOfEachNode = 32;
 
 /// The inference of one node, with all that it holds and calls.
 class Inference {
@@ -131,7 +134,10 @@ void Inference::infer(Node& node) {
       assignType(model_, *result, hasRule ? Type{} : withoutSizes(result->type));
     }
   }
-  if (!calling_.empty()) ++calledNodes_;
+  if (!calling_.empty()) {
+    ++calledNodes_;
+    ++model_.effort.calledNodes;
+  }
   NodeContext context(*this, node);
   if (hasRule) {
     if (context.alwaysRuns() && node.has(kBroadcasting)) learnFromBroadcast(node);
@@ -164,6 +170,7 @@ void Inference::inferSubgraph(Graph* graph, std::span<const Type> inputs) {
 
 bool Inference::mayCall(const Node& call) const {
   const Function* function = call.op().function;
+  if (model_.effort.calledNodes >= kCalledNodesOfModel + (kCalledNodesOfEachNode * model_.nodeLimit())) return false;
   return function && !call.malformed && calledNodes_ < kMaxCalledNodes && depth_ < kMaxNesting &&
          std::ranges::find(calling_, function) == calling_.end() &&
          call.inputs().size() <= function->body->inputs().size() &&
@@ -264,6 +271,7 @@ void restartInference(Model& model) {
     if (value.kind() != ValueKind::Constant) assignType(model, value, {.quantization = value.type.quantization});
   }
   model.symbols().clear();
+  model.effort.calledNodes = 0;
   inferInputs(model);
   if (model.dialect().statesTypes()) {
     for (const Function* function : model.functions()) {

@@ -4,6 +4,7 @@
 #include <utility>
 
 #include "api/file_formats.h"
+#include "api/summary.h"
 #include "base/error.h"
 #include "io/path.h"
 #include "io/staged_file.h"
@@ -43,6 +44,15 @@ class PlanSaver {
   std::function<void(uint64_t, uint64_t)> onProgress_;
   uint64_t written_ = 0;
 };
+
+/// Tensors may share their bytes in a file, but each is compared, and may be written, by itself.
+void refuseRepeatedWeights(const ModelFile& file) {
+  constexpr uint64_t kMostGrowth = 64;
+  constexpr uint64_t kFreeBytes = uint64_t{512} << 20;
+  if (summarize(*file.model).weightBytes > kFreeBytes + (kMostGrowth * file.byteSize())) {
+    fail("its tensors share their bytes so often that they take more than ", kMostGrowth, " times its size");
+  }
+}
 
 void refuseFolder(FileSystem& files, const std::string& path) {
   if (files.kind(path) == FileKind::Folder) fail("cannot write '", printable(path), "': it is a folder");
@@ -124,6 +134,7 @@ ModelFile readModel(const SourceRef& source, const SourceOpener& opener) {
     const FileFormat& format = recognizeFormat(*source);
     file.format = format.name;
     file.model = format.read(source, recordingOpener);
+    refuseRepeatedWeights(file);
   } catch (const Error& error) {
     fail(printable(source->name()), ": ", error.what());
   }

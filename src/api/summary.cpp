@@ -33,6 +33,9 @@ Summary summarize(const Model& model) {
       for (const Attribute& attribute : node->attributes) {
         const auto* tensor = attribute.as<TensorRef>();
         if (tensor && *tensor) addWeight(**tensor);
+        if (const auto* tensors = attribute.as<std::vector<TensorRef>>()) {
+          for (const TensorRef& each : *tensors) addWeight(*each);
+        }
       }
     }
     for (const Value* initializer : graph->initializers()) {

@@ -55,6 +55,15 @@ struct Header {
   std::string extra;
 };
 
+/// Work whose amount the size of a file does not bound. Whoever counts it does less once it is out of proportion.
+struct Effort {
+  /// Nodes of functions, since inference last restarted.
+  uint64_t calledNodes = 0;
+  uint64_t foldingSteps = 0;
+  /// It is set at the first fold, which still sees the constants that the model came with.
+  uint64_t foldingAllowance = 0;
+};
+
 /// Owns graphs, nodes and values, and is the one place that changes how they are linked.
 /// Pointers and ids stay valid as long as the model, even after an erase.
 class Model {
@@ -71,6 +80,7 @@ class Model {
   Header header;
   /// Makes each size of the inputs a symbol of its own, whatever its name.
   bool distrustDimNames = false;
+  Effort effort;
 
   /// Set `header.opsets` and add the functions first: an operator is resolved when it is first asked for.
   /// A node in a function's body passes that function, whose own opsets then apply.

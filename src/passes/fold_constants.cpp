@@ -13,6 +13,11 @@ namespace {
 /// Larger tensors are folded only by recipes, which need no memory for them.
 constexpr uint64_t kMaxEvaluatedBytes = uint64_t{16} << 20;
 constexpr EvalLimits kFoldLimits{.resultElements = int64_t{1} << 22, .steps = uint64_t{1} << 27};
+/// All folds of a model together may take this many steps, and some more for each byte of its constants.
+constexpr uint64_t kFoldingStepsOfModel = uint64_t{1} << 29;
+constexpr uint64_t kFoldingStepsOfByte = 32;
+/// What one fold may take after that. It is enough for shapes and biases.
+constexpr EvalLimits kLateFoldLimits{.resultElements = int64_t{1} << 12, .steps = uint64_t{1} << 17};
 /// How many unfolded nodes may lie behind one that is folded, and how many readers of one weight are folded together.
 constexpr size_t kMaxUnfoldedNodes = 16;
 constexpr size_t kMaxReaders = 64;
@@ -22,6 +27,20 @@ constexpr size_t kMaxReaders = 64;
 struct UnfoldedNodes {
   std::unordered_map<const Node*, size_t> cost;
 };
+
+EvalLimits limitsOfNextFold(Model& model) {
+  Effort& effort = model.effort;
+  if (effort.foldingAllowance == 0) {
+    effort.foldingAllowance = kFoldingStepsOfModel;
+    for (uint32_t number = 0; number < model.valueLimit(); ++number) {
+      const TensorRef& tensor = model.value(ValueId{number})->tensor;
+      if (tensor) effort.foldingAllowance += kFoldingStepsOfByte * tensor->byteSize();
+    }
+  }
+  EvalLimits limits = effort.foldingSteps < effort.foldingAllowance ? kFoldLimits : kLateFoldLimits;
+  limits.spent = &effort.foldingSteps;
+  return limits;
+}
 
 bool holdsFloats(const Value* value) { return value && isFloat(value->element()); }
 
@@ -136,6 +155,7 @@ class Folder {
   }
 
   std::vector<Datum> evaluate(const Node& node) {
+    const EvalLimits limits = limitsOfNextFold(patch_.model());
     std::vector<Datum> operands;
     for (const Value* operand : node.inputs()) {
       if (!operand) {
@@ -144,11 +164,12 @@ class Folder {
         operands.push_back(evaluate(*operand->producer())[operand->resultIndex()]);
       } else {
         loadedBytes_ += operand->tensor->byteSize();
-        if (loadedBytes_ > kMaxEvaluatedBytes) decline("the operands are too large");
+        if (loadedBytes_ > std::min(kMaxEvaluatedBytes, limits.steps)) decline("the operands are too large");
+        *limits.spent += operand->tensor->byteSize();
         operands.push_back(Datum::tensor(operand->tensor->load()));
       }
     }
-    return evaluateNode(node, operands, kFoldLimits);
+    return evaluateNode(node, operands, limits);
   }
 
   Patch& patch_;

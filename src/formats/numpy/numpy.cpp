@@ -17,6 +17,11 @@ namespace {
 
 constexpr std::string_view kNpyMagic = "\x93NUMPY";
 
+/// The arrays of a file may take this many times its size in memory, and some bytes more.
+constexpr uint64_t kMostNumpyGrowth = 64;
+constexpr uint64_t kFreeNumpyBytes = uint64_t{64} << 20;
+constexpr uint64_t kBytesOfNumpyString = 32;
+
 constexpr auto kNumpyTypes = std::to_array<std::pair<std::string_view, ElementType>>({
     {"b1", ElementType::Bool},
     {"f2", ElementType::Float16},
@@ -73,7 +78,7 @@ void readNpyStrings(std::span<const uint8_t> data, size_t unit, Array& array) {
   }
 }
 
-Array readNpyElements(std::string_view type, const Ints& dims, std::span<const uint8_t> rest) {
+Array readNpyElements(std::string_view type, const Ints& dims, std::span<const uint8_t> rest, uint64_t& stringsLeft) {
   const auto known = std::ranges::find(kNumpyTypes, type.substr(std::min<size_t>(type.size(), 1)),
                                        &std::pair<std::string_view, ElementType>::first);
   const bool isText = type.size() > 2 && (type[1] == 'U' || type[1] == 'S');
@@ -85,6 +90,9 @@ Array readNpyElements(std::string_view type, const Ints& dims, std::span<const u
   factors.push_back(unit);
   factors.insert(factors.end(), dims.begin(), dims.end());
   const auto stored = bytesAt(rest, 0, static_cast<uint64_t>(checkedCount(factors).value_or(INT64_MAX)));
+  const auto strings = static_cast<uint64_t>(isText ? checkedCount(dims).value_or(0) : 0);
+  if (strings > stringsLeft) fail("it holds too many strings for its size; save it without compression");
+  stringsLeft -= strings;
   Bytes data(stored.begin(), stored.end());
   for (auto item = data.begin(); type[0] == '>' && item != data.end(); item += static_cast<std::ptrdiff_t>(unit)) {
     std::reverse(item, item + static_cast<std::ptrdiff_t>(unit));
@@ -98,7 +106,7 @@ Array readNpyElements(std::string_view type, const Ints& dims, std::span<const u
   return array;
 }
 
-Array readNpy(std::span<const uint8_t> bytes) {
+Array readNpy(std::span<const uint8_t> bytes, uint64_t& stringsLeft) {
   if (!asCharacters(bytes).starts_with(kNpyMagic)) fail("it is neither an .npy file nor an .npz file of them");
   const size_t lengthSize = numberAt(bytes, kNpyMagic.size(), 1) == 1 ? 2 : 4;
   const size_t start = kNpyMagic.size() + 2 + lengthSize;
@@ -106,7 +114,8 @@ Array readNpy(std::span<const uint8_t> bytes) {
   Ints dims = npyNumbers(npyField(header, "shape", '(', ')'));
   const bool isColumnMajor = npyField(header, "fortran_order", ':', ',').ends_with("True");
   if (isColumnMajor) std::ranges::reverse(dims);
-  Array array = readNpyElements(npyField(header, "descr", '\'', '\''), dims, bytes.subspan(start + header.size()));
+  Array array =
+      readNpyElements(npyField(header, "descr", '\'', '\''), dims, bytes.subspan(start + header.size()), stringsLeft);
   if (!isColumnMajor) return array;
   Ints backwards(dims.size());
   std::iota(backwards.rbegin(), backwards.rend(), 0);
@@ -119,15 +128,17 @@ std::vector<NamedArray> readNumpy(const Source& source) {
   if (source.size() > PTRDIFF_MAX) fail("it is too large to hold in memory");
   Bytes bytes(static_cast<size_t>(source.size()));
   source.read(0, bytes);
+  const uint64_t allowance = kFreeNumpyBytes + (kMostNumpyGrowth * source.size());
+  uint64_t stringsLeft = allowance / kBytesOfNumpyString;
   std::vector<NamedArray> arrays;
   if (!asCharacters(bytes).starts_with("PK")) {
-    arrays.push_back({{}, readNpy(bytes)});
+    arrays.push_back({{}, readNpy(bytes, stringsLeft)});
     return arrays;
   }
   constexpr std::string_view kEnding = ".npy";
-  for (ZipEntry& entry : readZip(bytes)) {
+  for (ZipEntry& entry : readZip(bytes, allowance)) {
     if (entry.name.ends_with(kEnding)) entry.name.resize(entry.name.size() - kEnding.size());
-    arrays.push_back({std::move(entry.name), readNpy(std::exchange(entry.contents, {}))});
+    arrays.push_back({std::move(entry.name), readNpy(std::exchange(entry.contents, {}), stringsLeft)});
   }
   return arrays;
 }

@@ -65,7 +65,7 @@ uint64_t numberAt(std::span<const uint8_t> bytes, uint64_t offset, size_t length
   return number;
 }
 
-std::vector<ZipEntry> readZip(std::span<const uint8_t> archive) {
+std::vector<ZipEntry> readZip(std::span<const uint8_t> archive, uint64_t mostBytes) {
   std::vector<ZipEntry> entries;
   uint64_t packedTotal = 0;
   for (uint64_t at = findZipDirectory(archive); numberAt(archive, at, 4) == kZipEntryMark;) {
@@ -83,6 +83,8 @@ std::vector<ZipEntry> readZip(std::span<const uint8_t> archive) {
     const auto packed = bytesAt(archive, start + 30 + numberAt(header, 26, 2) + numberAt(header, 28, 2), packedSize);
     packedTotal += packedSize;
     if (packedTotal > archive.size()) fail("the entries of the archive overlap");
+    if (size > mostBytes) fail("the archive unpacks to far more than its size; save it without compression");
+    mostBytes -= size;
 
     ZipEntry& entry = entries.emplace_back(ZipEntry{{name.begin(), name.end()}});
     const uint64_t method = field(10, 2);

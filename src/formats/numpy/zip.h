@@ -14,8 +14,8 @@ struct ZipEntry {
   Bytes contents;
 };
 
-/// The stored and deflated entries of an archive. Throws Error if it is damaged.
-std::vector<ZipEntry> readZip(std::span<const uint8_t> archive);
+/// The stored and deflated entries of an archive. Throws Error if it is damaged, or holds over `mostBytes` unpacked.
+std::vector<ZipEntry> readZip(std::span<const uint8_t> archive, uint64_t mostBytes);
 
 /// Unpacks a raw DEFLATE stream (RFC 1951). Throws Error unless that gives exactly `size` bytes.
 Bytes inflate(std::span<const uint8_t> packed, uint64_t size);

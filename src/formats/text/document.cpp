@@ -199,10 +199,10 @@ PayloadRef InputDocument::decode(std::string_view base64) const {
   if (base64.starts_with(kLeftOutMark)) {
     size_t index = leftOut_.size();
     const char* end = base64.data() + base64.size();
-    if (std::from_chars(base64.data() + 1, end, index).ptr != end || index >= leftOut_.size()) {
+    if (std::from_chars(base64.data() + 1, end, index).ptr != end || index >= leftOut_.size() || !leftOut_[index]) {
       fail("the base64 holds a character that is not one of its digits");
     }
-    return leftOut_[index];
+    return std::exchange(leftOut_[index], nullptr);
   }
   const std::string bytes = fromBase64(base64);
   return ownedPayload({bytes.begin(), bytes.end()});

@@ -42,7 +42,8 @@ class InputDocument {
 
  private:
   std::string text_;
-  std::vector<PayloadRef> leftOut_;
+  /// Each is handed out once, as a file could spell the mark of one again and again.
+  mutable std::vector<PayloadRef> leftOut_;
 };
 
 /// Also without a byte-order mark.

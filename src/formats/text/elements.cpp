@@ -172,11 +172,13 @@ int64_t readInteger(std::string_view word) { return static_cast<int64_t>(readEle
 
 bool looksLikeInteger(std::string_view word) { return word.find_first_not_of("-0123456789") == std::string_view::npos; }
 
-std::optional<Strings> spellElements(const Tensor& tensor) {
+std::optional<Strings> ElementSpeller::spell(const Tensor& tensor) {
   if (!tensor.isLoadable() || hasStrayBits(tensor)) return std::nullopt;
   const bool isSmall = tensor.count() <= kMostSpelledElements;
-  std::optional<Array> elements = isSmall || elementBits(tensor.type) >= 8 ? uniformValue(tensor) : std::nullopt;
+  const bool mayFill = isSmall || (elementBits(tensor.type) >= 8 && tensor.byteSize() <= fillableBytes_);
+  std::optional<Array> elements = mayFill ? uniformValue(tensor) : std::nullopt;
   if (!elements && !isSmall) return std::nullopt;
+  if (!isSmall) fillableBytes_ -= tensor.byteSize();
   if (!elements) elements = tensor.load();
   Array parts(partType(tensor.type), {static_cast<int64_t>(elements->count()) * partsPerElement(tensor.type)});
   std::ranges::copy(elements->bytes(), parts.bytes().begin());
@@ -203,7 +205,14 @@ void ElementReader::read(Tensor& tensor, Strings words) {
     const uint64_t bits = readElement(partType(tensor.type), words[i]);
     std::memcpy(elements.bytes().data() + (i * width), &bits, width);
   }
-  if (fills && elementBits(tensor.type) < 8) spend(static_cast<uint64_t>(count), 1);
+  if (fills && count > kMostSpelledElements) {
+    if (elementBits(tensor.type) < 8) spend(static_cast<uint64_t>(count), 1);
+    const uint64_t bytes = packedBytes(tensor.type, count);
+    if (bytes > fillableBytes_) {
+      fail("the tensors that one value fills take more than ", kMaxFilledBytes >> 20, " MiB; use base64");
+    }
+    fillableBytes_ -= bytes;
+  }
   tensor.payload = (fills ? uniformTensor(elements, tensor.dims) : makeTensor(elements))->payload;
 }
 
@@ -231,7 +240,9 @@ void ElementReader::randomize(Tensor& tensor) {
 }
 
 void ElementReader::spend(uint64_t count, uint64_t bytesEach) {
-  if (count > bytesLeft_ / bytesEach) fail("the random and filled tensors would take too much memory");
+  if (count > bytesLeft_ / bytesEach) {
+    fail("the random and filled tensors would take more than ", kMaxGeneratedBytes >> 20, " MiB of memory");
+  }
   bytesLeft_ -= count * bytesEach;
 }
 

@@ -28,13 +28,17 @@ std::string jsonNumber(const std::string& word) {
   return isPlain ? word : cat('"', word, '"');
 }
 
+struct JsonOutput : OutputDocument {
+  ElementSpeller speller;
+};
+
 /// Writes one object. The model, its graphs and its functions take a line for each field and each record in a list.
 class ObjectWriter {
  public:
   static constexpr bool kReads = false;
 
   template <typename T>
-  static void write(OutputDocument& out, T& record, size_t depth) {
+  static void write(JsonOutput& out, T& record, size_t depth) {
     constexpr bool kTall =
         std::is_same_v<T, Outline> || std::is_same_v<T, GraphOutline> || std::is_same_v<T, FunctionOutline>;
     ObjectWriter writer(out, kTall ? depth + 1 : depth, kTall);
@@ -57,7 +61,7 @@ class ObjectWriter {
   }
 
   void elements(const Tensor& tensor) {
-    if (std::optional<Strings> words = spellElements(tensor)) {
+    if (std::optional<Strings> words = out_.speller.spell(tensor)) {
       for (std::string& word : *words) word = jsonNumber(word);
       key("values");
       out_.text += cat('[', join(*words), ']');
@@ -70,7 +74,7 @@ class ObjectWriter {
   }
 
  private:
-  ObjectWriter(OutputDocument& out, size_t depth, bool tall) : out_(out), depth_(depth), tall_(tall) {}
+  ObjectWriter(JsonOutput& out, size_t depth, bool tall) : out_(out), depth_(depth), tall_(tall) {}
 
   void newLine(size_t depth) {
     out_.text += '\n';
@@ -117,7 +121,7 @@ class ObjectWriter {
   static std::string spell(Encoding encoding) { return cat('"', spellEncoding(encoding), '"'); }
   static std::string spell(AttributeKind kind) { return cat('"', spellAttributeKind(static_cast<int32_t>(kind)), '"'); }
 
-  OutputDocument& out_;
+  JsonOutput& out_;
   size_t depth_;
   bool tall_;
   bool isEmpty_ = true;
@@ -126,7 +130,7 @@ class ObjectWriter {
 }  // namespace
 
 OutputPlan writeJson(Outline outline) {
-  OutputDocument out;
+  JsonOutput out;
   ObjectWriter::write(out, outline, 0);
   out.text += '\n';
   return out.toPlan();

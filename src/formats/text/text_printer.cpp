@@ -310,7 +310,7 @@ class TextPrinter {
       put(" {");
       separated(tensor.strings, ", ", [this](const std::string& text) { item(text); });
       put('}');
-    } else if (const std::optional<Strings> words = spellElements(tensor)) {
+    } else if (const std::optional<Strings> words = speller_.spell(tensor)) {
       put(" {", join(*words), '}');
     } else {
       put(" base64(\"");
@@ -321,6 +321,7 @@ class TextPrinter {
 
   bool canonical_;
   OutputDocument out_;
+  ElementSpeller speller_;
   size_t depth_ = 0;
   /// In canonical mode: the constants, and which of them something reads.
   std::unordered_map<std::string_view, TensorRef> inlined_;

@@ -22,10 +22,17 @@ bool copiesElements(const Node& node) {
 std::optional<Array> fillOf(const Value* value) {
   if (!value) return std::nullopt;
   constexpr int kMaxSteps = 6;
+  auto readers = static_cast<double>(value->uses().size());
   for (int step = 0; step < kMaxSteps && value->producer() && copiesElements(*value->producer()); ++step) {
     value = value->producer()->input(0);
+    readers *= static_cast<double>(value->uses().size());
   }
-  if (const Tensor* tensor = value->constant()) return uniformValue(*tensor);
+  if (const Tensor* tensor = value->constant()) {
+    // Each reader would go through all of it again.
+    constexpr double kMostRereadBytes = 1 << 28;
+    const bool isTooShared = readers > 16 && readers * static_cast<double>(tensor->byteSize()) > kMostRereadBytes;
+    return isTooShared && tensor->count() > kMaxContents ? std::nullopt : uniformValue(*tensor);
+  }
   const Node* producer = value->producedBy("ConstantOfShape");
   if (!producer) return std::nullopt;
   const auto* fill = producer->attributeAs<TensorRef>("value");

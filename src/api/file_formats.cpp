@@ -25,6 +25,12 @@ std::string_view headAsText(std::span<const uint8_t> head) {
   return {reinterpret_cast<const char*>(head.data()), head.size()};
 }
 
+/// An ONNX file has its producer's name, such as "ORTModule", where other formats have their mark. The offset or the
+/// length that those start with is far smaller than its first four bytes would be.
+bool isSurelyOnnx(std::span<const uint8_t> head) {
+  return head.size() > 3 && head[0] == 0x08 && head[3] != 0 && looksLikeOnnx(head);
+}
+
 template <bool (*Recognize)(std::string_view), auto Read, auto Write>
 constexpr FileFormat outlineFormat(std::string_view name, std::string_view ending) {
   return {.name = name,
@@ -73,6 +79,7 @@ const FileFormat& recognizeFormat(const Source& source) {
   if (source.size() == 0) fail("the file is empty");
   Bytes head(static_cast<size_t>(std::min(source.size(), kHeadSize)));
   source.read(0, head);
+  if (isSurelyOnnx(head)) return formatForEnding(".onnx");
   // A FlatBuffer starts with an offset, which may look like the mark of any other file.
   const std::string_view foreign =
       looksLikeNlg(headAsText(head)) || looksLikeTflite(head) ? "" : describeForeignFile(head);

@@ -4,6 +4,7 @@
 
 #include "passes/onnx/build.h"
 #include "passes/onnx/match.h"
+#include "passes/onnx/pieces.h"
 #include "passes/onnx/regions.h"
 #include "passes/passes.h"
 
@@ -113,7 +114,7 @@ Node* splitIntoPieces(const Node& node, Patch& patch) {
     return patch.node("Split", {x, lengths}, static_cast<size_t>(*count), {{"axis", axis}});
   }
   const auto at = onnx::axisOf(node, 0);
-  const auto size = at ? (*x->shape())[*at].asNumber() : std::nullopt;
+  const auto size = at ? onnx::staticSize(x, *at) : std::nullopt;
   const auto length = chunkLength(node);
   if (!size || !length || *size < 1 || *size / *length >= int64_t{kMaxSequenceItems}) return nullptr;
   Ints sizes(static_cast<size_t>(*size / *length), *length);
@@ -147,7 +148,7 @@ bool readPieceDirectly(const Node& node, Patch& patch) {
   }
   // With a known size, one Split serves all readers.
   const auto at = onnx::axisOf(*split, 0);
-  if (at && (*split->input(0)->shape())[*at].isNumber()) return false;
+  if (at && onnx::staticSize(split->input(0), *at)) return false;
   const auto length = chunkLength(*split);
   const auto place = onnx::soleNumber(node.input(1));
   if (!length || !place || *place < 0 || *place > INT32_MAX || !allReaders(readsKnownPlace)) return false;

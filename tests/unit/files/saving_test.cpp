@@ -1,8 +1,6 @@
 #include <gmock/gmock.h>
 #include <gtest/gtest.h>
 
-#include <functional>
-#include <map>
 #include <memory>
 #include <string>
 #include <vector>
@@ -10,46 +8,12 @@
 #include "api/model_file.h"
 #include "io/path.h"
 #include "ops/onnx/dialect.h"
+#include "support/memory_folder.h"
 #include "support/text.h"
 #include "tensor/compare.h"
 
 namespace netlathe {
 namespace {
-
-/// One folder in memory. `beforeChange` runs before each change to it, and may throw.
-class MemoryFolder final : public FileSystem {
- public:
-  FileKind kind(const std::string& path) override { return files.contains(path) ? FileKind::File : FileKind::Missing; }
-  std::string realPath(const std::string& path) override { return path == "." || path == "/." ? "/" : "/" + path; }
-  SourceRef open(const std::string& path) override { return memorySource(path, files.at(path)); }
-  std::unique_ptr<Sink> create(const std::string& path) override {
-    beforeChange();
-    return std::make_unique<Appender>(*this, files[path]);
-  }
-  void rename(const std::string& from, const std::string& to) override {
-    beforeChange();
-    files[to] = files.at(from);
-    files.erase(from);
-  }
-  void remove(const std::string& path) override { files.erase(path); }
-
-  std::map<std::string, Bytes> files;
-  std::function<void()> beforeChange = [] {};
-
- private:
-  class Appender final : public Sink {
-   public:
-    Appender(MemoryFolder& folder, Bytes& file) : folder_(folder), file_(file) {}
-    void write(std::span<const uint8_t> bytes) override {
-      folder_.beforeChange();
-      file_.insert(file_.end(), bytes.begin(), bytes.end());
-    }
-
-   private:
-    MemoryFolder& folder_;
-    Bytes& file_;
-  };
-};
 
 TensorRef filledBytes(int64_t count, uint8_t value, Encoding encoding) {
   return std::make_shared<Tensor>(Tensor{.type = ElementType::Uint8,
@@ -167,6 +131,14 @@ TEST(Reading, AChangedByteGivesAModelOrAnError) {
     }
   }
   EXPECT_GT(refused, 0);
+}
+
+TEST(Reading, AProducerIsNoMarkOfAnotherFormat) {
+  for (const char* producer : {"ORTModule", "TFL3", "NLGR"}) {
+    const std::unique_ptr<Model> model = modelHolding({});
+    model->header.producerName = producer;
+    EXPECT_EQ(readModel(memorySource("m", planModel(*model, "m.onnx")[0].plan.toBytes())).format, "onnx");
+  }
 }
 
 TEST(Reading, NestingIsLimited) {

@@ -8,6 +8,7 @@ set(CMAKE_CXX_SCAN_FOR_MODULES OFF)
 
 option(NETLATHE_TESTS "Build the unit tests" ON)
 option(NETLATHE_STATIC "Link the C++ runtime into the command, so that it is self-contained and starts fast" ON)
+option(NETLATHE_SANITIZE "Build with the address and undefined-behaviour sanitizers, and build the fuzzer" OFF)
 
 # Gives a target libraries that are used through their headers alone, each by one of its headers.
 function(use_headers target scope)
@@ -28,6 +29,16 @@ endfunction()
 if(EMSCRIPTEN)
   add_compile_options(-msimd128 -fwasm-exceptions)
   add_link_options(-msimd128 -fwasm-exceptions)
+endif()
+
+if(NETLATHE_SANITIZE)
+  # The checks that are left out double the time to compile. The address sanitizer finds what the first three would,
+  # and tests/readers brings back the last two for the folders that handle raw bytes.
+  add_compile_options(
+    -fsanitize=address,undefined -fno-sanitize=null,vptr,object-size,alignment,pointer-overflow
+    -fno-sanitize-recover=all -fsanitize-address-use-after-return=never -fsanitize-address-outline-instrumentation
+    -D_GLIBCXX_ASSERTIONS)
+  add_link_options(-fsanitize=address,undefined)
 endif()
 
 add_subdirectory(src)

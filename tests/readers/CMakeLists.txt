@@ -1,0 +1,26 @@
+# Every build compiles the fuzzer's code, so that it is linted. Only a sanitized one links it.
+file(GLOB sources CONFIGURE_DEPENDS *.cpp)
+add_library(reader_targets OBJECT ${sources})
+target_include_directories(reader_targets PRIVATE ..)
+target_link_libraries(reader_targets PUBLIC netlathe_api)
+target_compile_options(reader_targets PRIVATE -O0)
+if(NOT NETLATHE_SANITIZE)
+  return()
+endif()
+
+add_executable(fuzz_readers)
+target_link_libraries(fuzz_readers PRIVATE reader_targets)
+target_link_options(fuzz_readers PRIVATE -fsanitize=fuzzer)
+
+get_directory_property(libraries DIRECTORY ${PROJECT_SOURCE_DIR}/src BUILDSYSTEM_TARGETS)
+list(REMOVE_ITEM libraries netlathe_settings)
+foreach(library IN LISTS libraries)
+  target_compile_options(${library} PRIVATE -fsanitize-coverage=inline-8bit-counters,pc-table)
+  if(library MATCHES "_(io|kernels|tensor|formats_.*)$")
+    target_compile_options(${library} PRIVATE -fsanitize=alignment,pointer-overflow)
+  endif()
+  # The numbers that a reader compares with show the fuzzer what to try.
+  if(library MATCHES "_formats_")
+    target_compile_options(${library} PRIVATE -fsanitize-coverage=trace-cmp)
+  endif()
+endforeach()

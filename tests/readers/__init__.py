@@ -1,0 +1,1 @@
+"""libFuzzer on every reader: see docs/fuzzing.md."""

@@ -5,6 +5,7 @@
 #include <deque>
 #include <unordered_map>
 
+#include "base/sort.h"
 #include "ir/traversal.h"
 
 namespace netlathe {
@@ -47,7 +48,7 @@ Adjacency::Adjacency(const Graph& graph) : nodes(graph.nodes()), predecessors(no
   for (uint32_t place = 0; place < nodes.size(); ++place) {
     Places& earlier = predecessors[place];
     for (const Node* node : netlathe::predecessors(*nodes[place])) earlier.push_back(places.at(node));
-    std::ranges::sort(earlier);
+    sortStably(earlier);
     earlier.erase(std::ranges::unique(earlier).begin(), earlier.end());
     for (const uint32_t first : earlier) successors[first].push_back(place);
   }

@@ -10,6 +10,7 @@
 #include "api/plan_charts.h"
 #include "api/units.h"
 #include "base/error.h"
+#include "base/sort.h"
 
 namespace netlathe {
 namespace {
@@ -62,9 +63,9 @@ std::string bufferRows(const PlanReport& plan) {
 std::string stepRows(const PlanReport& plan) {
   std::vector<size_t> places(plan.steps.size());
   std::iota(places.begin(), places.end(), 0);
-  std::ranges::stable_sort(places, std::greater(), [&](size_t place) { return plan.steps[place].alive; });
+  sortStably(places, std::greater(), [&](size_t place) { return plan.steps[place].alive; });
   places.resize(std::min(places.size(), kMostStepRows));
-  std::ranges::sort(places);
+  sortStably(places);
   std::vector<Strings> rows;
   for (const size_t place : places) {
     const auto& [node, op, alive, allocated, freed] = plan.steps[place];

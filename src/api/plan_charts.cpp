@@ -9,6 +9,7 @@
 
 #include "api/html.h"
 #include "api/units.h"
+#include "base/sort.h"
 #include "base/text.h"
 
 namespace netlathe {
@@ -102,9 +103,8 @@ double roughLogarithm(uint64_t number) {
 std::vector<size_t> largestBuffers(const PlanReport& plan, size_t count) {
   std::vector<size_t> places(plan.buffers.size());
   std::iota(places.begin(), places.end(), 0);
-  std::ranges::stable_sort(places, std::greater(), [&](size_t place) {
-    return std::pair(plan.buffers[place].block.size, ageOf(plan.buffers[place].block));
-  });
+  sortStably(places, std::greater(),
+             [&](size_t place) { return std::pair(plan.buffers[place].block.size, ageOf(plan.buffers[place].block)); });
   places.resize(std::min(count, places.size()));
   return places;
 }

@@ -6,6 +6,7 @@
 
 #include "analysis/cost.h"
 #include "api/summary.h"
+#include "base/sort.h"
 #include "ir/traversal.h"
 
 namespace netlathe {
@@ -24,7 +25,7 @@ std::vector<OperatorPair> countOperatorPairs(const Model& model, const Nodes& no
   std::vector<OperatorPair> pairs;
   pairs.reserve(counts.size());
   for (const auto& [names, count] : counts) pairs.push_back({names.first, names.second, count});
-  std::ranges::stable_sort(pairs, std::ranges::greater(), &OperatorPair::count);
+  sortStably(pairs, std::ranges::greater(), &OperatorPair::count);
   return pairs;
 }
 
@@ -65,7 +66,7 @@ Statistics gatherStatistics(const Model& model, bool isInferred) {
     statistics.trafficBytes.add(cost.trafficBytes);
   }
   for (const auto& [name, entry] : byName) statistics.operators.emplace_back(entry).name = name;
-  std::ranges::stable_sort(statistics.operators, std::ranges::greater(), &OperatorStatistics::nodes);
+  sortStably(statistics.operators, std::ranges::greater(), &OperatorStatistics::nodes);
   return statistics;
 }
 

@@ -18,14 +18,19 @@ class UsageError : public Error {
   using Error::Error;
 };
 
+template <typename Kind>
+[[noreturn]] void throwJoined(std::initializer_list<TextPart> parts) {
+  throw Kind(joinParts(parts));
+}
+
 template <typename... Parts>
 [[noreturn]] void fail(const Parts&... parts) {
-  throw Error(cat(parts...));
+  throwJoined<Error>({TextPart(parts)...});
 }
 
 template <typename... Parts>
 [[noreturn]] void failUsage(const Parts&... parts) {
-  throw UsageError(cat(parts...));
+  throwJoined<UsageError>({TextPart(parts)...});
 }
 
 }  // namespace netlathe

@@ -70,6 +70,12 @@ constexpr size_t kLongestQuotedName = 200;
 std::string formatNumber(double number) { return shortestDigits<double>(number, std::strtod); }
 std::string formatNumber(float number) { return shortestDigits<float>(number, std::strtof); }
 
+std::string joinParts(std::initializer_list<TextPart> parts) {
+  std::string text;
+  for (const TextPart& part : parts) part.appendTo(text);
+  return text;
+}
+
 std::vector<std::string_view> splitWords(std::string_view text) {
   std::vector<std::string_view> words;
   while (!text.empty()) {
@@ -77,6 +83,13 @@ std::vector<std::string_view> splitWords(std::string_view text) {
     text.remove_prefix(std::min(words.back().size() + 1, text.size()));
   }
   return words;
+}
+
+bool hasWord(std::string_view words, std::string_view word) {
+  for (size_t at = words.find(word); at != std::string_view::npos; at = words.find(word, at + 1)) {
+    if ((at == 0 || words[at - 1] == ' ') && words.substr(at, words.find(' ', at) - at) == word) return true;
+  }
+  return false;
 }
 
 std::string printable(std::string_view text) {

@@ -30,7 +30,7 @@ class Declined : public Error {
 
 template <typename... Parts>
 [[noreturn]] void decline(const Parts&... reason) {
-  throw Declined(cat(reason...));
+  throwJoined<Declined>({TextPart(reason)...});
 }
 
 /// What an operator's kernel works with. The node fits its signature, but a kernel checks every size, axis and

@@ -5,6 +5,8 @@
 #include <map>
 #include <tuple>
 
+#include "base/sort.h"
+
 namespace netlathe {
 
 uint64_t alignedSize(uint64_t size, uint64_t alignment) {
@@ -18,8 +20,7 @@ std::vector<BlockEvent> eventsOf(std::span<const Block> blocks) {
     events.push_back({blocks[i].lower, true, i});
     events.push_back({blocks[i].upper, false, i});
   }
-  std::ranges::sort(events, {},
-                    [](const BlockEvent& event) { return std::tie(event.time, event.isStart, event.block); });
+  sortStably(events, {}, [](const BlockEvent& event) { return std::tie(event.time, event.isStart, event.block); });
   return events;
 }
 

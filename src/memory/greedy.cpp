@@ -5,6 +5,8 @@
 #include <utility>
 #include <vector>
 
+#include "base/sort.h"
+
 namespace netlathe {
 
 Offsets placeInTimeOrder(std::span<const Block> blocks, Fit fit) {
@@ -29,7 +31,7 @@ std::optional<Offsets> placeByPrecedence(const Timeline& line, Precedence preced
   };
   std::vector<uint32_t> order(line.blockCount());
   std::iota(order.begin(), order.end(), 0);
-  std::ranges::stable_sort(order, {}, rank);
+  sortStably(order, {}, rank);
 
   const uint64_t mostMeetings = 4'000'000 + uint64_t{64} * line.blockCount();
   uint64_t meetings = 0;

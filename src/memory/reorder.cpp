@@ -4,6 +4,7 @@
 #include <optional>
 #include <utility>
 
+#include "base/sort.h"
 #include "ir/traversal.h"
 #include "memory/tasks.h"
 
@@ -17,7 +18,7 @@ size_t nestingOf(const Graph* graph) {
 }
 
 void sortWithoutRepeats(Indices& indices) {
-  std::ranges::sort(indices);
+  sortStably(indices);
   indices.erase(std::ranges::unique(indices).begin(), indices.end());
 }
 

@@ -3,6 +3,8 @@
 #include <algorithm>
 #include <utility>
 
+#include "base/sort.h"
+
 namespace netlathe {
 namespace {
 
@@ -89,7 +91,7 @@ Indices orderByDemand(const TaskGraph& graph, bool hungriestFirst) {
   const std::vector<int64_t> hunger = hungriestFirst ? hungerOf(graph) : std::vector<int64_t>(graph.tasks.size());
   std::vector<std::pair<uint32_t, bool>> stack;
   const auto push = [&](Indices tasks) {
-    std::ranges::sort(tasks, {}, [&](uint32_t task) { return std::pair(hunger[task], -int64_t{task}); });
+    sortStably(tasks, {}, [&](uint32_t task) { return std::pair(hunger[task], -int64_t{task}); });
     for (const uint32_t task : tasks) stack.emplace_back(task, false);
   };
   std::vector<bool> isNeeded(graph.tasks.size());

@@ -3,6 +3,7 @@
 #include <unordered_map>
 
 #include "analysis/evaluator.h"
+#include "base/sort.h"
 #include "passes/passes.h"
 #include "rewrite/effects.h"
 #include "rewrite/patch_effect.h"
@@ -150,7 +151,7 @@ class Folder {
       readers.push_back(use.node);
       bytes += expectedBytes(*use.node);
     }
-    std::ranges::sort(readers, {}, &Node::number);
+    sortStably(readers, {}, &Node::number);
     return bytes <= weight->tensor->byteSize() + kTinyBytes ? readers : Nodes{};
   }
 

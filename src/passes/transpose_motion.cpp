@@ -11,6 +11,7 @@
 #include <unordered_set>
 #include <utility>
 
+#include "base/sort.h"
 #include "ir/traversal.h"
 #include "passes/layout_region.h"
 #include "rewrite/rewriter.h"
@@ -190,7 +191,7 @@ class RegionSearch {
     if (value->producer()) nodes.push_back(value->producer());
     for (const Use& use : value->uses()) nodes.push_back(use.node);
     std::erase_if(nodes, [graph](const Node* node) { return node->graph() != graph || node->isReturn(); });
-    std::ranges::sort(nodes, {}, &Node::number);
+    sortStably(nodes, {}, &Node::number);
     nodes.erase(std::ranges::unique(nodes).begin(), nodes.end());
     return nodes;
   }

@@ -1,7 +1,8 @@
 #include "rewrite/log.h"
 
-#include <algorithm>
 #include <unordered_set>
+
+#include "base/sort.h"
 
 namespace netlathe {
 
@@ -17,7 +18,7 @@ std::vector<NodeId> originalNodes(const Model& model, const Node& node) {
     if (sources.empty()) originals.push_back(id);
     pending.insert(pending.end(), sources.begin(), sources.end());
   }
-  std::ranges::sort(originals);
+  sortStably(originals);
   return originals;
 }
 

@@ -3,6 +3,7 @@
 #include <algorithm>
 #include <utility>
 
+#include "base/sort.h"
 #include "symbolic/symbol_table.h"
 
 namespace netlathe {
@@ -49,7 +50,7 @@ Dims joinedOperands(AtomKind kind, Dim a, Dim b) {
       operands.push_back(dim);
     }
   }
-  std::ranges::sort(operands, {}, [](Dim dim) { return std::pair(dim.isNumber(), dim.hash()); });
+  sortStably(operands, {}, [](Dim dim) { return std::pair(dim.isNumber(), dim.hash()); });
   operands.erase(std::unique(operands.begin(), operands.end()), operands.end());
   return operands;
 }

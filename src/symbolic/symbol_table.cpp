@@ -6,6 +6,7 @@
 #include <utility>
 
 #include "base/hash.h"
+#include "base/sort.h"
 #include "symbolic/interval.h"
 
 namespace netlathe {
@@ -17,7 +18,7 @@ constexpr uint32_t kMaxWeight = 400;
 
 /// Sorts the terms and joins like ones. False on overflow.
 bool normalizeTerms(std::vector<Term>& terms) {
-  std::ranges::sort(terms, precedes, &Term::factors);
+  sortStably(terms, precedes, &Term::factors);
   size_t count = 0;
   for (size_t index = 0; index < terms.size(); ++index) {
     if (count > 0 && terms[count - 1].factors == terms[index].factors) {

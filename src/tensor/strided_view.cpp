@@ -8,6 +8,7 @@
 #include <utility>
 #include <vector>
 
+#include "base/sort.h"
 #include "tensor/recipe.h"
 
 namespace netlathe {
@@ -83,7 +84,7 @@ class BlockReader {
 
   void read(CopyAxes axes, uint64_t offset, uint8_t* to) {
     std::erase_if(axes, [](const CopyAxis& axis) { return axis.count == 1; });
-    std::ranges::sort(axes, std::greater{}, &CopyAxis::from);
+    sortStably(axes, std::greater{}, &CopyAxis::from);
     readTiles(axes, offset, to);
   }
 
@@ -122,7 +123,7 @@ class BlockReader {
     }
     tile_.resize(static_cast<size_t>(stride));
     readInOrder(intoTile, offset, tile_.data());
-    std::ranges::sort(outOfTile, std::greater{}, &CopyAxis::to);
+    sortStably(outOfTile, std::greater{}, &CopyAxis::to);
     copyBlock(outOfTile, itemSize_, tile_.data(), to);
   }
 

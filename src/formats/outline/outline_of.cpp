@@ -3,6 +3,7 @@
 
 #include "base/error.h"
 #include "base/limits.h"
+#include "base/sort.h"
 #include "formats/outline/labels.h"
 #include "formats/outline/outline.h"
 #include "ir/traversal.h"
@@ -90,14 +91,14 @@ class Outliner {
     for (const Value* result : node.outputs()) outline.outputs.push_back(labels_.of(result));
     outline.attributes = attributeOutlines(node.attributes, depth);
     for (const Node* first : node.runsAfter()) outline.after.push_back(positions_[first->number()]);
-    std::ranges::sort(outline.after);
+    sortStably(outline.after);
     return outline;
   }
 
   std::vector<AttributeOutline> attributeOutlines(const Attributes& attributes, size_t depth) {
     std::vector<const Attribute*> order;
     for (const Attribute& attribute : attributes) order.push_back(&attribute);
-    if (canonical_) std::ranges::stable_sort(order, {}, &Attribute::name);
+    if (canonical_) sortStably(order, {}, &Attribute::name);
     std::vector<AttributeOutline> outlines;
     for (const Attribute* attribute : order) {
       AttributeOutline outline{.name = attribute->name, .value = attribute->value, .extra = kept(attribute->extra)};

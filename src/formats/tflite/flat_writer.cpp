@@ -7,6 +7,7 @@
 #include <vector>
 
 #include "base/error.h"
+#include "base/sort.h"
 #include "formats/tflite/flat_file.h"
 
 namespace netlathe::tflite {
@@ -97,8 +98,8 @@ class FlatWriter {
       slots.push_back({offset, offset->width(), 0, &entry});
       slots.push_back({size, size->width(), static_cast<int64_t>(entry.payload->size())});
     }
-    std::ranges::sort(
-        slots, [](const Slot& a, const Slot& b) { return a.width != b.width ? a.width > b.width : a.field < b.field; });
+    sortStably(slots,
+               [](const Slot& a, const Slot& b) { return a.width != b.width ? a.width > b.width : a.field < b.field; });
     return slots;
   }
 

@@ -4,6 +4,7 @@
 #include <initializer_list>
 #include <utility>
 
+#include "base/sort.h"
 #include "ir/model.h"
 #include "ops/onnx/families.h"
 
@@ -104,7 +105,7 @@ std::vector<OperatorEntry> allOperators() {
     const bool isStandard = definition.name == kVendorOperatorInStandardDomain;
     entries.push_back({isStandard ? kStandardDomain : kMicrosoftDomain, definition.name, {}, &definition});
   }
-  std::ranges::sort(entries, {}, [](const OperatorEntry& entry) { return std::pair(entry.domain, entry.name); });
+  sortStably(entries, {}, [](const OperatorEntry& entry) { return std::pair(entry.domain, entry.name); });
   return entries;
 }
 

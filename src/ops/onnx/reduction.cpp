@@ -7,6 +7,7 @@
 #include <utility>
 #include <vector>
 
+#include "base/sort.h"
 #include "kernels/cast.h"
 #include "kernels/elementwise.h"
 #include "kernels/math.h"
@@ -33,7 +34,7 @@ std::optional<Ints> resolveReducedAxes(const Node& node, Ints axes, size_t rank)
     if (!index) return std::nullopt;
     axis = static_cast<int64_t>(*index);
   }
-  std::ranges::sort(axes);
+  sortStably(axes);
   return std::ranges::adjacent_find(axes) == axes.end() ? std::optional(std::move(axes)) : std::nullopt;
 }
 

@@ -5,6 +5,7 @@
 #include <utility>
 
 #include "base/limits.h"
+#include "base/sort.h"
 #include "ops/onnx/families.h"
 #include "ops/onnx/operands.h"
 #include "tensor/tensor.h"
@@ -93,7 +94,7 @@ std::optional<Dims> unsqueezeSizes(const Operands& operands) {
   if (!sizes || !written || written->size() > kMaxRank) return std::nullopt;
   auto axes = distinctAxes(*written, sizes->size() + written->size());
   if (!axes) return std::nullopt;
-  std::ranges::sort(*axes);
+  sortStably(*axes);
   for (const size_t axis : *axes) sizes->insert(sizes->begin() + static_cast<ptrdiff_t>(axis), 1);
   return sizes;
 }

@@ -6,6 +6,7 @@
 #include <numeric>
 #include <utility>
 
+#include "base/sort.h"
 #include "kernels/cast.h"
 #include "kernels/movement.h"
 #include "kernels/ordering.h"
@@ -119,7 +120,7 @@ void evaluateUnique(EvalContext& context) {
   std::vector<Ints> groups;
   groups.reserve(positionsOfSlice.size());
   for (auto& entry : positionsOfSlice) groups.push_back(std::move(entry.second));
-  if (context.node().intAttribute("sorted", 1) == 0) std::ranges::sort(groups);
+  if (context.node().intAttribute("sorted", 1) == 0) sortStably(groups);
   Ints firsts;
   Ints counts;
   Ints inverse(static_cast<size_t>(data.dims()[axis]));
@@ -174,7 +175,7 @@ void evaluateTopK(EvalContext& context) {
         const int64_t key = keys[offset(blocks.size, at)];
         line[at] = {largest ? -1 - key : key, at};
       }
-      std::ranges::sort(line);
+      sortStably(line);
       for (size_t at = 0; at < count; ++at) {
         copyElements(values, offset(count, at), data, offset(blocks.size, line[at].second));
         indices.as<int64_t>()[offset(count, at)] = static_cast<int64_t>(line[at].second);
@@ -241,7 +242,7 @@ void evaluateNonMaxSuppression(EvalContext& context) {
       const size_t offset = (row * rows.size) + at;
       if (!context.datum(4) || scores.as<float>()[offset] > least) candidates.emplace_back(-keys[offset], at);
     }
-    std::ranges::sort(candidates);
+    sortStably(candidates);
     std::vector<size_t> chosen;
     for (const auto& candidate : candidates) {
       if (static_cast<double>(chosen.size()) >= most) break;

@@ -7,6 +7,7 @@
 #include <utility>
 
 #include "base/limits.h"
+#include "base/sort.h"
 #include "kernels/movement.h"
 #include "ops/onnx/accessors.h"
 #include "ops/onnx/copies.h"
@@ -39,7 +40,7 @@ std::optional<std::vector<AxisSlice>> slicesOf(const Operands& operands) {
   std::vector<AxisSlice> slices;
   for (size_t at = 0; at < axes->size(); ++at)
     slices.push_back({(*axes)[at], (*starts)[at], (*ends)[at], (*steps)[at]});
-  std::ranges::sort(slices, {}, &AxisSlice::axis);
+  sortStably(slices, {}, &AxisSlice::axis);
   return slices;
 }
 

@@ -1,10 +1,10 @@
 #include "ops/tflite/layout.h"
 
-#include <algorithm>
 #include <utility>
 
 #include "base/error.h"
 #include "base/hash.h"
+#include "base/sort.h"
 #include "ops/tflite/dialect.h"
 
 namespace netlathe::tflite {
@@ -71,7 +71,7 @@ void FileLayout::numberTensors(const Graph& graph) {
   for (const Node* node : graph.nodes()) {
     for (Value* result : node->outputs()) add(result);
   }
-  std::ranges::sort(order);
+  sortStably(order);
   Values& tensors = tensors_.emplace_back();
   for (const auto& [index, position] : order) {
     indices_[values[position]->number()] = static_cast<int64_t>(tensors.size());

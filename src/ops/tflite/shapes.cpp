@@ -3,6 +3,8 @@
 #include <algorithm>
 #include <utility>
 
+#include "base/sort.h"
+
 namespace netlathe::tflite {
 namespace {
 
@@ -88,7 +90,7 @@ std::optional<Ints> reducedAxes(const Node& node) {
     if (!checked) return std::nullopt;
     axis = static_cast<int64_t>(*checked);
   }
-  std::ranges::sort(*axes);
+  sortStably(*axes);
   axes->erase(std::ranges::unique(*axes).begin(), axes->end());
   return axes;
 }

@@ -4,6 +4,7 @@
 #include <array>
 #include <utility>
 
+#include "base/sort.h"
 #include "ops/onnx/accessors.h"
 #include "passes/onnx/build.h"
 #include "passes/onnx/match.h"
@@ -42,7 +43,7 @@ struct Reordering {
   /// For an operator whose axes moved from an attribute to operand 1.
   Node* withAxes(const Ints& oldAxes) const {
     Ints axes = newAxes(oldAxes);
-    std::ranges::sort(axes);
+    sortStably(axes);
     if (node.input(1)) return withOperand(1, patch.ints(axes));
     return patch.rebuild(node, operands, withAttribute(node.attributes, "axes", std::move(axes)));
   }
@@ -92,7 +93,7 @@ std::optional<Ints> countedFromFront(std::optional<Ints> axes, size_t rank) {
     axis = static_cast<int64_t>(*index);
   }
   Ints sorted = *axes;
-  std::ranges::sort(sorted);
+  sortStably(sorted);
   return std::ranges::adjacent_find(sorted) == sorted.end() ? axes : std::nullopt;
 }
 

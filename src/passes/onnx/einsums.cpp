@@ -2,6 +2,7 @@
 #include <array>
 #include <optional>
 
+#include "base/sort.h"
 #include "ops/onnx/einsum.h"
 #include "passes/onnx/build.h"
 #include "passes/onnx/match.h"
@@ -15,7 +16,7 @@ namespace {
 bool hasLabel(const Ints& labels, int64_t label) { return std::ranges::find(labels, label) != labels.end(); }
 
 bool repeatsLabel(Ints labels) {
-  std::ranges::sort(labels);
+  sortStably(labels);
   return std::ranges::adjacent_find(labels) != labels.end();
 }
 

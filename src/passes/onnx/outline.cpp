@@ -13,6 +13,7 @@
 #include <vector>
 
 #include "base/hash.h"
+#include "base/sort.h"
 #include "base/text.h"
 #include "ir/equality.h"
 #include "ir/traversal.h"
@@ -57,7 +58,7 @@ std::vector<size_t> likelyPeriods(std::span<const uint64_t> tokens) {
   std::vector<size_t> periods;
   periods.reserve(votes.size());
   for (const auto& [period, count] : votes) periods.push_back(period);
-  std::ranges::stable_sort(periods, std::greater{}, [&votes](size_t period) { return votes[period]; });
+  sortStably(periods, std::greater{}, [&votes](size_t period) { return votes[period]; });
   periods.resize(std::min(periods.size(), kMaxPeriodsTried));
   return periods;
 }
@@ -128,7 +129,7 @@ std::vector<ResultPlace> escapingResults(const std::vector<RepeatedBlock>& block
       }
     }
   }
-  std::ranges::sort(places);
+  sortStably(places);
   places.erase(std::ranges::unique(places).begin(), places.end());
   return places;
 }

@@ -4,6 +4,7 @@
 #include <utility>
 #include <vector>
 
+#include "base/sort.h"
 #include "passes/onnx/build.h"
 #include "passes/onnx/match.h"
 #include "passes/onnx/pieces.h"
@@ -141,7 +142,7 @@ std::optional<Bundle> splitBundle(const Node& first, const Patch& /*patch*/) {
     if (branch && readsWhole(*branch, x) && areAlike(*lead, *branch) && mayPrecedeSplit(*branch))
       bundle.branches.push_back(*branch);
   }
-  std::ranges::sort(bundle.branches, {}, [](const Branch& each) { return each.layer->number(); });
+  sortStably(bundle.branches, {}, [](const Branch& each) { return each.layer->number(); });
   return bundle.branches.size() > 1 && bundle.branches[0].layer == &first ? std::optional(bundle) : std::nullopt;
 }
 
@@ -187,7 +188,7 @@ bool mergeBundles(const Node* first, Patch& patch, std::optional<Bundle> (*bundl
   if (!bundle || first->input(1)->uses().size() > kMaxBranches) return false;
   Nodes readers;
   for (const Use& use : first->input(1)->uses()) readers.push_back(use.node);
-  std::ranges::sort(readers, {}, &Node::number);
+  sortStably(readers, {}, &Node::number);
   const auto isTied = [](const Branch& a, const Branch& b) {
     return a.layer->input(1) == b.layer->input(1) && a.bias == b.bias && areAlike(a, b);
   };

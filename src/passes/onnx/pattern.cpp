@@ -5,6 +5,7 @@
 #include <cctype>
 #include <cmath>
 
+#include "base/sort.h"
 #include "passes/onnx/match.h"
 
 namespace netlathe::onnx {
@@ -192,7 +193,7 @@ class PatternSearch {
       return false;
     }
     const auto byNumber = [](const Value* a, const Value* b) { return a->number() < b->number(); };
-    std::ranges::sort(factors, byNumber);
+    sortStably(factors, byNumber);
     for (bool more = true; more; more = std::ranges::next_permutation(factors, byNumber).found) {
       if (solveAll(wanted, factors, goal.next)) return true;
     }

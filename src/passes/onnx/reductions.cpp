@@ -3,6 +3,7 @@
 #include <numeric>
 #include <optional>
 
+#include "base/sort.h"
 #include "ops/onnx/accessors.h"
 #include "passes/onnx/build.h"
 #include "passes/onnx/match.h"
@@ -28,7 +29,7 @@ bool mergeReductions(const Node& node, Patch& patch) {
     for (const int64_t gone : *first) axis += !keepsAxes(node) && gone <= axis ? 1 : 0;
     if (std::ranges::find(axes, axis) == axes.end()) axes.push_back(axis);
   }
-  std::ranges::sort(axes);
+  sortStably(axes);
   return patch.replace(node.output(), reduce(patch, node.op().type, inner->input(0), axes, keepsAxes(node)));
 }
 

@@ -4,6 +4,7 @@
 #include <array>
 #include <optional>
 
+#include "base/sort.h"
 #include "passes/onnx/build.h"
 #include "passes/onnx/match.h"
 #include "passes/passes.h"
@@ -64,7 +65,7 @@ bool compressByMask(const Node& node, Patch& patch) {
   Value* mask = source->input(0);
   auto selectors = mask->element() == ElementType::Bool ? selectorsOf(*source) : std::nullopt;
   if (!selectors) return false;
-  std::ranges::sort(*selectors, {}, &Node::number);
+  sortStably(*selectors, {}, &Node::number);
   for (const Node* selector : *selectors) {
     // A patch cannot read what it replaces.
     if (std::ranges::find(*selectors, selector->input(0)->producer()) != selectors->end()) return false;

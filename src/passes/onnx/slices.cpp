@@ -5,6 +5,7 @@
 #include <cmath>
 #include <utility>
 
+#include "base/sort.h"
 #include "ops/onnx/accessors.h"
 #include "passes/onnx/build.h"
 #include "passes/onnx/match.h"
@@ -86,7 +87,7 @@ bool mergeSlices(const Node& node, Patch& patch) {
     if (!both) return false;
     *first = *both;
   }
-  std::ranges::sort(*merged, {}, &ConstantSlice::axis);
+  sortStably(*merged, {}, &ConstantSlice::axis);
   return patch.replace(node.output(), slice(patch, inner->input(0), *merged));
 }
 

@@ -7,6 +7,7 @@
 #include <unordered_set>
 #include <utility>
 
+#include "base/sort.h"
 #include "ir/traversal.h"
 #include "passes/onnx/build.h"
 #include "passes/onnx/match.h"
@@ -25,7 +26,7 @@ Nodes readersOfData(const Value* x, const Patch& patch) {
   for (const auto& [user, index] : x->uses()) {
     if (index == 0 && !user->isReturn() && user->graph() == patch.graph()) readers.push_back(user);
   }
-  std::ranges::sort(readers, {}, &Node::number);
+  sortStably(readers, {}, &Node::number);
   return readers;
 }
 
@@ -52,7 +53,7 @@ bool splitForSlices(Value* x, Patch& patch) {
     const auto piece = reader->outputs().size() == 1 ? pieceOf(reader->output(), patch) : std::nullopt;
     if (piece && staticSize(x, piece->axis) && piece->start < piece->end) pieces.emplace_back(*piece, reader->output());
   }
-  std::ranges::stable_sort(pieces, {}, [](const auto& each) { return each.first.start; });
+  sortStably(pieces, {}, [](const auto& each) { return each.first.start; });
   // By axis and position: the last of some pieces that tile the axis up to there.
   std::map<std::pair<size_t, int64_t>, std::pair<int64_t, Value*>> reached;
   for (const auto& [piece, value] : pieces) {

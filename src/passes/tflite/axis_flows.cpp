@@ -3,6 +3,7 @@
 #include <algorithm>
 #include <utility>
 
+#include "base/sort.h"
 #include "ops/tflite/shapes.h"
 #include "passes/passes.h"
 #include "passes/tflite/build.h"
@@ -58,7 +59,7 @@ Node* rebuildInOrder(Patch& patch, const Node& node, const AxisFlow& flow, Value
     operands[1] = indexConstant(patch, amounts, {static_cast<int64_t>(flow.rank), 2});
   } else if (node.has(kReduces)) {
     Ints axes = permuted(newAxes, *reducedAxes(node));
-    std::ranges::sort(axes);
+    sortStably(axes);
     operands[1] = indexConstant(patch, axes);
   }
   return patch.rebuild(node, std::move(operands), std::move(options));

@@ -19,6 +19,8 @@
 #include "ir/clone.h"
 #include "ir/traversal.h"
 #include "ir/verifier.h"
+#include "rules.h"
+#include "tensors.h"
 
 namespace netlathe {
 namespace {
@@ -74,8 +76,8 @@ class Session {
   }
 
   /// Unless `inPlace`, the work is on a clone, which only `finish` makes the session's model.
-  /// `files` is there only if the options name a file.
-  val start(const std::string& options, bool inPlace, const val& files) {
+  /// `files` is there only if the options name a file, and `rules` only if the user has some.
+  val start(const std::string& options, bool inPlace, const val& files, const val& rules) {
     return guarded([&] {
       cancel();
       Options parsed = parseOptions(options);
@@ -89,29 +91,35 @@ class Session {
         HostFileSystem system(files);
         return openFile(system, path);
       };
-      optimization_.emplace(draft_ ? *draft_ : *file_.model, name(), std::move(parsed), open);
+      Model& model = draft_ ? *draft_ : *file_.model;
+      if (!rules.isUndefined()) rules_.emplace(rules["json"].as<std::string>(), callerOf(rules), model);
+      optimization_.emplace(model, name(), std::move(parsed), open, rules_ ? &rules_->pass() : nullptr);
       return true;
     });
   }
 
+  /// Of an optimization or an edit.
   val step() {
-    return guarded([&] { return optimization_->step(); });
+    return guarded([&] { return optimization_ ? optimization_->step() : !(draft_ = editing_->step()); });
   }
 
-  double progress() const { return optimization_->progress(); }
+  double progress() const { return optimization_ ? optimization_->progress() : editing_->progress(); }
 
   val finish() {
     return guarded([&] {
-      std::string report = toJson(optimization_->report());
+      Report report = optimization_->report();
+      for (std::string& hint : rules_ ? rules_->hints() : Strings{}) report.hints.push_back(std::move(hint));
       std::string changes = draft_ ? describeChanges(*draft_, *idsBefore_, optimization_->log()) : "";
       optimization_.reset();
       if (draft_) advanceTo(std::move(draft_), std::move(changes));
-      return report;
+      return toJson(report);
     });
   }
 
   void cancel() {
+    editing_.reset();
     optimization_.reset();
+    rules_.reset();
     idsBefore_.reset();
     draft_.reset();
   }
@@ -145,37 +153,21 @@ class Session {
   std::string changes() const { return changes_; }
 
   val weight(const std::string& reference) const {
-    return guarded([&] {
-      const TensorRef tensor = findWeight(*file_.model, reference);
-      if (!tensor->isLoadable() || !tensor->payload) fail("only a dense tensor of numbers can be read");
-      if (tensor->byteSize() > INT32_MAX) fail("a weight of 2 GiB or more cannot be read at once");
-      Bytes bytes(static_cast<size_t>(tensor->byteSize()));
-      tensor->payload->read(0, bytes);
-      val result = val::object();
-      result.set("type", std::string(elementName(tensor->type)));
-      result.set("shape", val::array());
-      for (const int64_t size : tensor->dims) result["shape"].call<void>("push", static_cast<double>(size));
-      result.set("bytes", viewOf(bytes).call<val>("slice"));
-      return result;
-    });
+    return guarded([&] { return weightToHost(findWeight(*file_.model, reference)); });
   }
 
   val weightStatistics(const std::string& reference) const {
-    return guarded([&] { return describeWeight(*findWeight(*file_.model, reference)); });
+    return guarded([&] { return describeWeight(*weightOf(findWeight(*file_.model, reference))); });
   }
 
-  val edit(const std::string& edits, const val& buffers) {
+  val startEditing(const std::string& edits, const val& buffers) {
     return guarded([&] {
-      std::vector<PayloadRef> payloads;
-      for (size_t index = 0; index < buffers["length"].as<size_t>(); ++index) {
-        Bytes bytes(buffers[index]["length"].as<size_t>());
-        viewOf(bytes).call<void>("set", buffers[index]);
-        payloads.push_back(ownedPayload(std::move(bytes)));
-      }
-      advanceTo(editModel(*file_.model, edits, payloads), {});
+      editing_.emplace(*file_.model, edits, payloadsFromHost(buffers));
       return true;
     });
   }
+
+  void finishEditing() { advanceTo(std::move(draft_), {}); }
 
   bool undo() {
     if (history_.empty()) return false;
@@ -272,7 +264,9 @@ class Session {
   /// Empty unless the last step was an optimization.
   std::string changes_;
   std::vector<Version> history_;
+  std::optional<UserRules> rules_;
   std::optional<Optimization> optimization_;
+  std::optional<Editing> editing_;
   std::vector<OutputPlan> plans_;
   Bytes buffer_;
 };
@@ -304,7 +298,8 @@ EMSCRIPTEN_BINDINGS(core) {
       .function("changes", &Session::changes)
       .function("weight", &Session::weight)
       .function("weightStatistics", &Session::weightStatistics)
-      .function("edit", &Session::edit)
+      .function("startEditing", &Session::startEditing)
+      .function("finishEditing", &Session::finishEditing)
       .function("undo", &Session::undo)
       .function("plan", &Session::plan)
       .function("save", &Session::save)

@@ -26,6 +26,18 @@ class HostSink final : public Sink {
 
 }  // namespace
 
+val outcomeOf(val (*run)(void* work), void* work) {
+  val outcome = val::object();
+  try {
+    outcome.set("value", run(work));
+  } catch (...) {
+    const Failure failure = currentFailure();
+    outcome.set("failure", failure.message);
+    outcome.set("isUsage", failure.isUsage);
+  }
+  return outcome;
+}
+
 HostSource::HostSource(val source)
     : Source(source["name"].as<std::string>()),
       source_(std::move(source)),

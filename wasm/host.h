@@ -23,18 +23,12 @@ val callHost(const val& object, const char* method, Arguments&&... arguments) {
   return outcome["value"];
 }
 
+val outcomeOf(val (*run)(void* work), void* work);
+
 /// The result of `work`, or what it threw, as an Outcome. An exception must not leave the module.
 template <typename Work>
 val guarded(Work work) {
-  val outcome = val::object();
-  try {
-    outcome.set("value", work());
-  } catch (...) {
-    const Failure failure = currentFailure();
-    outcome.set("failure", failure.message);
-    outcome.set("isUsage", failure.isUsage);
-  }
-  return outcome;
+  return outcomeOf([](void* erased) { return val((*static_cast<Work*>(erased))()); }, &work);
 }
 
 /// A Uint8Array over the module's memory. It is valid until that memory next grows.

@@ -18,12 +18,6 @@ bool lacksStatedType(const Value* value) {
   return value != nullptr && (!declared || (!declared->shape && declared->extra.empty()));
 }
 
-void declareAsInferred(Value& value) {
-  DeclaredType type = declare(value.type);
-  if (const DeclaredType* old = declaredTypeOf(value)) type.extra = old->extra;
-  value.declaration = std::make_shared<const Declaration>(Declaration{std::move(type)});
-}
-
 }  // namespace
 
 Type statedType(const Value& value) {
@@ -45,6 +39,12 @@ Type withStatedType(const Value& value, Type inferred) {
     stated.shape = std::move(inferred.shape);
   }
   return stated;
+}
+
+void declareAsInferred(Value& value) {
+  DeclaredType type = declare(value.type);
+  if (const DeclaredType* old = declaredTypeOf(value)) type.extra = old->extra;
+  value.declaration = std::make_shared<const Declaration>(Declaration{std::move(type)});
 }
 
 bool lacksStatedTypes(const Model& model) {

@@ -13,6 +13,9 @@ Type statedType(const Value& value);
 /// stated ones where it found none.
 Type withStatedType(const Value& value, Type inferred);
 
+/// States the type that the value has been inferred to have.
+void declareAsInferred(Value& value);
+
 /// Whether a result has no declaration from a file, and none with a rank.
 bool lacksStatedTypes(const Model& model);
 

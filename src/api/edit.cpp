@@ -1,6 +1,7 @@
 #include "api/edit.h"
 
 #include <algorithm>
+#include <optional>
 
 #include "api/edit_check.h"
 #include "api/edit_literals.h"
@@ -9,6 +10,7 @@
 #include "base/error.h"
 #include "ir/clone.h"
 #include "ir/verifier.h"
+#include "ops/tflite/dialect.h"
 #include "passes/interface.h"
 
 namespace netlathe {
@@ -29,7 +31,7 @@ class Editor {
         {"setAttribute", &Editor::setAttribute}, {"setWeight", &Editor::setWeight},
         {"setInput", &Editor::setInput},         {"removeValue", &Editor::removeValue},
         {"addOutput", &Editor::addOutput},       {"removeOutput", &Editor::removeOutput},
-        {"extract", &Editor::extract},
+        {"extract", &Editor::extract},           {"setType", &Editor::setType},
     };
     const std::string kind = editText(edit, "kind");
     Strings kinds;
@@ -42,6 +44,7 @@ class Editor {
 
  private:
   Graph* mainGraph() const { return model_.mainGraph(); }
+  bool statesTypes() const { return model_.dialect().statesTypes(); }
   Value* operand(const Json& reference, const Graph* scope) const {
     return reference.is_null() ? nullptr : find_.value(reference, scope);
   }
@@ -63,15 +66,11 @@ class Editor {
   void renameNode(const Json& edit) { find_.name(find_.node(edit.at("node")), editText(edit, "name")); }
   void renameValue(const Json& edit) { rename(find_.value(edit.at("value")), editText(edit, "name")); }
 
-  /// From a label such as "Conv" or "com.microsoft.Gelu".
   const Operator* findOperator(const std::string& label, const Graph* graph) const {
-    while (graph->parent()) graph = graph->parent();
-    const auto holder = std::ranges::find(model_.functions(), graph, &Function::body);
-    const size_t dot = label.rfind('.');
-    const std::string domain = dot == std::string::npos ? "" : label.substr(0, dot);
-    const Operator* op =
-        model_.findOperator(domain, label.substr(dot + 1), {}, holder == model_.functions().end() ? nullptr : *holder);
-    const bool isKnown = domain.empty() ? op->definition || op->signature : model_.opsetVersion(domain) > 0;
+    const Operator* op = findLabelledOperator(model_, label, graph);
+    const bool isKnown = op->domain.empty() ? op->definition || op->signature
+                         : statesTypes()    ? op->domain == tflite::kCustomDomain
+                                            : model_.opsetVersion(op->domain) > 0;
     if (!isKnown && !op->function) fail("the model's opsets have no operator ", quote(label));
     return op;
   }
@@ -132,9 +131,9 @@ class Editor {
   void changeAttribute(Node* node, const std::string& name, const Json& value) {
     const Attribute* old = node->attribute(name);
     if (old && !old->graphs().empty()) fail("the attribute ", quote(name), " holds a graph: edit the nodes in it");
-    node->attributes = value.is_null()
-                           ? withoutAttribute(node->attributes, name)
-                           : withAttribute(node->attributes, name, readAttributeValue(*node, name, value, buffers_));
+    node->attributes = value.is_null() ? withoutAttribute(node->attributes, name)
+                                       : withAttribute(node->attributes, name,
+                                                       readAttributeValue(node->op(), name, old, value, buffers_));
     model_.setOperator(node, &node->op());
   }
 
@@ -146,6 +145,7 @@ class Editor {
     const TensorRef tensor = readEditTensor(edit.at("tensor"), buffers_);
     Value* value = find_.valueIfAny(edit.at("value"));
     if (!value) value = newValue(mainGraph(), editText(edit, "value"));
+    if (isFloat(tensor->type)) value->type.quantization.reset();
     if (Node* constant = value->producedBy("Constant")) {
       constant->attributes = {{"value", tensor}};
       return;
@@ -171,7 +171,28 @@ class Editor {
       fail(quote(value->name), " is no plain input: use extract to cut the graph there");
     }
     if (value->kind() != ValueKind::Input) model_.defineAsInput(value);
-    value->declaration = readDeclaration(editText(edit, "type"));
+    redeclare(*value, edit);
+  }
+
+  /// What else the file says of the value stays.
+  static void redeclare(Value& value, const Json& edit) {
+    Declaration declaration = value.declaration ? *value.declaration : Declaration{};
+    DeclaredType type = readDeclaration(editText(edit, "type"))->type.value_or(DeclaredType{});
+    if (declaration.type) type.extra = declaration.type->extra;
+    if (isFloat(type.element)) value.type.quantization.reset();
+    declaration.type = std::move(type);
+    value.declaration = std::make_shared<const Declaration>(std::move(declaration));
+  }
+
+  void setType(const Json& edit) {
+    if (!statesTypes()) fail("only a TFLite model states the types of its values");
+    Value* value = find_.value(edit.at("value"));
+    if (edit.contains("type") && value->tensor) fail(quote(value->name), " has the type of its tensor: use setWeight");
+    if (edit.contains("type")) redeclare(*value, edit);
+    if (!edit.contains("quantization")) return;
+    const Json& quantization = edit.at("quantization");
+    value->type.quantization = quantization.is_null() ? nullptr : readEditQuantization(quantization);
+    if (!value->declaration && value->producer()) fail("give the type of ", quote(value->name), " too");
   }
 
   void removeValue(const Json& edit) {
@@ -216,32 +237,60 @@ class Editor {
   References find_;
 };
 
+constexpr size_t kEditsForEachStep = 256;
+
 }  // namespace
 
-std::unique_ptr<Model> editModel(const Model& model, std::string_view edits, const std::vector<PayloadRef>& buffers) {
-  const Json list = Json::parse(edits, nullptr, false);
-  if (!list.is_array()) failUsage("the edits must be an array");
-  std::unique_ptr<Model> copy = cloneModel(model);
-  // The editor comes first: it numbers the nodes, and the check sorts them.
-  Editor editor(*copy, buffers);
-  EditCheck check(*copy);
-  for (size_t index = 0; index < list.size(); ++index) {
-    try {
-      editor.apply(list[index]);
-    } catch (const Json::exception& error) {
-      const std::string_view message = error.what();
-      failUsage("edit ", index + 1, " is malformed:", message.substr(message.find(']') + 1));
-    }
-  }
-  check.finish();
-  return copy;
+struct Editing::State {
+  const Model& original;
+  Json edits;
+  std::vector<PayloadRef> buffers;
+  std::unique_ptr<Model> copy;
+  std::optional<Editor> editor;
+  std::optional<EditCheck> check;
+  size_t applied = 0;
+};
+
+Editing::Editing(const Model& model, std::string_view edits, std::vector<PayloadRef> buffers)
+    : state_(new State{model, Json::parse(edits, nullptr, false), std::move(buffers)}) {
+  if (!state_->edits.is_array()) failUsage("the edits must be an array");
 }
 
-TensorRef findWeight(const Model& model, std::string_view reference) {
+Editing::~Editing() = default;
+
+std::unique_ptr<Model> Editing::step() {
+  auto& [original, edits, buffers, copy, editor, check, applied] = *state_;
+  if (!copy) {
+    copy = cloneModel(original);
+  } else if (!editor) {
+    // The editor comes first: it numbers the nodes, and the check sorts them.
+    editor.emplace(*copy, buffers);
+  } else if (!check) {
+    check.emplace(*copy);
+  } else if (applied < edits.size()) {
+    try {
+      for (const size_t end = std::min(applied + kEditsForEachStep, edits.size()); applied < end; ++applied) {
+        editor->apply(edits[applied]);
+      }
+    } catch (const Json::exception& error) {
+      failUsage("edit ", applied + 1, " is malformed: ", causeOf(error));
+    }
+  } else {
+    check->finish();
+    return std::move(copy);
+  }
+  return nullptr;
+}
+
+double Editing::progress() const {
+  const double edited = static_cast<double>(state_->applied) / static_cast<double>(state_->edits.size() + 1);
+  return (int{state_->copy != nullptr} + int{state_->editor.has_value()} + int{state_->check.has_value()} + edited) / 5;
+}
+
+const Value& findWeight(const Model& model, std::string_view reference) {
   const Value* value = References(model).value(Json::parse(reference, nullptr, false));
-  TensorRef weight = weightOf(*value);
-  if (!weight) fail(quote(value->name), " is not a weight");
-  return weight;
+  if (!weightOf(*value)) fail(quote(value->name), " is not a weight");
+  return *value;
 }
 
 }  // namespace netlathe

@@ -4,6 +4,8 @@
 #include <unordered_set>
 
 #include "analysis/inference.h"
+#include "analysis/stated_types.h"
+#include "api/misfit.h"
 #include "api/numbering.h"
 #include "base/error.h"
 #include "ir/traversal.h"
@@ -12,86 +14,82 @@
 namespace netlathe {
 namespace {
 
-/// A negative axis counts from the end. Unknown if there is no such operand or axis.
-Dim operandSize(const Node& node, size_t operand, int64_t axis) {
-  const Dims* shape = node.input(operand) ? node.input(operand)->shape() : nullptr;
-  if (shape && axis < 0) axis += std::ssize(*shape);
-  return shape && axis >= 0 && axis < std::ssize(*shape) ? (*shape)[static_cast<size_t>(axis)] : Dim::unknown();
+void openSizes(Value& value) {
+  if (!value.declaration || !value.declaration->type || !value.declaration->type->shape) return;
+  Declaration opened = *value.declaration;
+  std::ranges::fill(*opened.type->shape, DeclaredDim{});
+  value.declaration = std::make_shared<const Declaration>(std::move(opened));
 }
 
-bool areUnequalNumbers(Dim a, Dim b) { return a.isNumber() && b.isNumber() && a != b; }
-
-bool hasBroadcastClash(const Node& node) {
-  std::vector<int64_t> sizes;
-  for (const Value* operand : node.inputs()) {
-    if (!operand || !operand->shape()) continue;
-    const Dims& shape = *operand->shape();
-    sizes.resize(std::max(sizes.size(), shape.size()), 1);
-    for (size_t back = 0; back < shape.size(); ++back) {
-      const int64_t size = shape[shape.size() - 1 - back].asNumber().value_or(1);
-      if (size != 1 && sizes[back] != 1 && size != sizes[back]) return true;
-      if (size != 1) sizes[back] = size;
-    }
-  }
-  return false;
-}
-
-/// Inference describes runs that succeed, so it does not tell when none can.
-bool hasSizeClash(const Node& node) {
-  if (node.has(kBroadcasting)) return hasBroadcastClash(node);
-  if (node.has(kReshapes) && node.input(0) && node.output()) {
-    const std::optional<Ints> from = node.input(0)->type.staticShape();
-    const std::optional<Ints> to = node.output()->type.staticShape();
-    return from && to && checkedCount(*from) != checkedCount(*to);
-  }
-  if (node.is("MatMul")) {
-    return areUnequalNumbers(operandSize(node, 0, -1), operandSize(node, 1, node.input(1)->rank() == 1 ? 0 : -2));
-  }
-  if (node.is("Gemm")) {
-    return areUnequalNumbers(operandSize(node, 0, node.intAttribute("transA", 0) != 0 ? 0 : 1),
-                             operandSize(node, 1, node.intAttribute("transB", 0) != 0 ? 1 : 0));
-  }
-  return node.is("Conv") &&
-         (areUnequalNumbers(operandSize(node, 0, 1), operandSize(node, 1, 1) * node.intAttribute("group", 1)) ||
-          areUnequalNumbers(operandSize(node, 1, 0), operandSize(node, 2, 0)));
-}
-
-/// Empty if it fits.
-std::string findMisfit(const Node& node) {
-  if (node.malformed) return "would lack an operand, result or attribute, or have one that its operator does not take";
-  const Signature* signature = node.op().signature;
-  if ((!signature || typesFitSignature(node, *signature)) && !hasSizeClash(node)) return {};
-  Strings types;
-  for (const Value* operand : node.inputs()) types.push_back(operand ? operand->type.toString() : "nothing");
-  return cat("cannot take ", join(types));
+bool hasScaleForEachSlice(const Value& value) {
+  const Quantization* quantization = value.type.quantization.get();
+  if (!quantization || quantization->scales.size() == 1 || !value.shape()) return true;
+  const auto axis = checkedAxis(quantization->axis, value.shape()->size());
+  return axis && !provablyDifferent((*value.shape())[*axis], quantization->scales.size());
 }
 
 }  // namespace
 
-EditCheck::EditCheck(Model& model) : model_(model), wasUnfit_(model.nodeLimit()), types_(model.valueLimit()) {
-  if (!findFault(model)) inferModel(model);
+EditCheck::EditCheck(Model& model) : model_(model) {
+  if (!findFault(model)) infer();
   const Numbering all(model);
-  for (const Node* node : all.nodes()) wasUnfit_[node->number()] = !findMisfit(*node).empty();
-  for (const Value* value : all.values()) types_[value->number()] = value->type.toString();
+  nodes_.resize(model.nodeLimit());
+  values_.resize(model.valueLimit());
+  for (const Node* node : all.nodes()) {
+    nodes_[node->number()] = {!findMisfit(model, *node).empty(), statesTypes() ? describeOperands(*node) : ""};
+  }
+  for (const Value* value : all.values()) {
+    values_[value->number()] = {value->type.toString(), value->declaration, !hasScaleForEachSlice(*value)};
+  }
 }
 
 void EditCheck::finish() {
   if (model_.mainGraph()->outputs().empty()) fail("the model would have no output");
   verify(model_);
-  inferModel(model_);
-  wasUnfit_.resize(model_.nodeLimit());
+  infer();
   for (Graph* graph : allGraphs(model_)) {
     sortNodes(model_, graph);
     for (const Node* node : graph->nodes()) {
-      const std::string misfit = wasUnfit_[node->number()] ? "" : findMisfit(*node);
-      if (!misfit.empty()) fail(node->describe(), ' ', misfit);
+      if (node->number() < nodes_.size() && nodes_[node->number()].wasUnfit) continue;
+      if (const std::string misfit = findMisfit(model_, *node); !misfit.empty()) fail(node->describe(), ' ', misfit);
     }
   }
+  if (statesTypes()) restate();
   for (Graph* graph : graphsWithin(model_.mainGraph())) redeclare(*graph);
 }
 
+void EditCheck::infer() {
+  if (!statesTypes()) return inferModel(model_);
+  restartInference(model_);
+  for (Graph* graph : allGraphs(model_)) {
+    sortNodes(model_, graph);
+    for (Node* node : graph->nodes()) {
+      // The sizes that the file states were for the old operands. Those that an edit states are for the new ones.
+      const bool isStale = node->number() < nodes_.size() && nodes_[node->number()].operands != describeOperands(*node);
+      for (Value* result : node->outputs()) {
+        if (!isStale || !result || result->number() >= values_.size()) continue;
+        if (result->declaration == values_[result->number()].declaration) openSizes(*result);
+      }
+      inferNode(model_, node);
+    }
+  }
+}
+
+void EditCheck::restate() const {
+  const Numbering all(model_);
+  for (Value* value : all.values()) {
+    const ValueBefore* before = value->number() < values_.size() ? &values_[value->number()] : nullptr;
+    if (!hasScaleForEachSlice(*value) && !(before && before->wasUnfit)) {
+      fail(quote(value->name), " would be ", value->type.toString(), ", with ", value->type.quantization->scales.size(),
+           " scales along axis ", value->type.quantization->axis);
+    }
+    const bool isStale = !before || hasChanged(*value) || value->declaration != before->declaration;
+    if (isStale && value->kind() != ValueKind::Input) declareAsInferred(*value);
+  }
+}
+
 bool EditCheck::hasChanged(const Value& value) const {
-  return value.number() >= types_.size() || types_[value.number()] != value.type.toString();
+  return value.number() >= values_.size() || values_[value.number()].type != value.type.toString();
 }
 
 void EditCheck::redeclare(Graph& graph) const {

@@ -17,13 +17,28 @@ class EditCheck {
   void finish();
 
  private:
+  struct NodeBefore {
+    bool wasUnfit = false;
+    /// Their types, if the model states types.
+    std::string operands;
+  };
+  struct ValueBefore {
+    std::string type;
+    std::shared_ptr<const Declaration> declaration;
+    bool wasUnfit = false;
+  };
+
+  bool statesTypes() const { return model_.dialect().statesTypes(); }
+  void infer();
   bool hasChanged(const Value& value) const;
+  /// These bring up to date the types that values state, and those that a graph declares.
+  void restate() const;
   void redeclare(Graph& graph) const;
 
   Model& model_;
-  /// By the numbers of nodes and of values.
-  std::vector<bool> wasUnfit_;
-  Strings types_;
+  /// By their numbers.
+  std::vector<NodeBefore> nodes_;
+  std::vector<ValueBefore> values_;
 };
 
 }  // namespace netlathe

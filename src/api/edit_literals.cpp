@@ -50,16 +50,16 @@ Array readElementLiterals(ElementType type, const Ints& dims, const Json& list) 
   return array;
 }
 
-LiteralKind kindOfLiteral(const Node& node, const std::string& name, const Json& items) {
-  if (const Signature* signature = node.op().signature) {
+LiteralKind kindOfLiteral(const Operator& op, const std::string& name, const Attribute* old, const Json& items) {
+  if (const Signature* signature = op.signature) {
     const auto found = std::ranges::find(signature->attributes, name, &AttributeSignature::name);
-    if (found == signature->attributes.end()) fail(node.op().type, " has no attribute ", quote(name));
+    if (found == signature->attributes.end()) fail(op.type, " has no attribute ", quote(name));
     // ONNX numbers float, int and string from 1, and their lists from 6.
     if (found->kind == 1 || found->kind == 6) return LiteralKind::Real;
     return found->kind == 3 || found->kind == 8 ? LiteralKind::Text : LiteralKind::Integer;
   }
-  if (node.attributeAs<float>(name) || node.attributeAs<Floats>(name)) return LiteralKind::Real;
-  if (node.attributeAs<int64_t>(name) || node.attributeAs<Ints>(name)) return LiteralKind::Integer;
+  if (old && (old->as<float>() || old->as<Floats>())) return LiteralKind::Real;
+  if (old && (old->as<int64_t>() || old->as<Ints>())) return LiteralKind::Integer;
   for (const Json& item : items) {
     if (item.is_string()) return LiteralKind::Text;
     if (item.is_number_float()) return LiteralKind::Real;
@@ -99,12 +99,12 @@ TensorRef readEditTensor(const Json& json, const std::vector<PayloadRef>& buffer
   return makeTensor(readElementLiterals(*type, dims, elements));
 }
 
-AttributeValue readAttributeValue(const Node& node, const std::string& name, const Json& json,
+AttributeValue readAttributeValue(const Operator& op, const std::string& name, const Attribute* old, const Json& json,
                                   const std::vector<PayloadRef>& buffers) {
   if (json.is_object()) return readEditTensor(json, buffers);
   const bool isList = json.is_array();
   const Json items = isList ? json : Json::array({json});
-  const LiteralKind kind = kindOfLiteral(node, name, items);
+  const LiteralKind kind = kindOfLiteral(op, name, old, items);
   if (kind == LiteralKind::Text) {
     return isList ? AttributeValue(items.get<Strings>()) : AttributeValue(json.get<std::string>());
   }
@@ -114,6 +114,29 @@ AttributeValue readAttributeValue(const Node& node, const std::string& name, con
   Floats numbers;
   for (const Json& item : items) numbers.push_back(static_cast<float>(readRealLiteral(item)));
   return isList ? AttributeValue(numbers) : AttributeValue(numbers[0]);
+}
+
+std::shared_ptr<const Quantization> readEditQuantization(const Json& json) {
+  Quantization quantization{.zeroPoints = readIntegerLiterals(json.at("zeroPoints"))};
+  for (const Json& item : json.at("scales")) quantization.scales.push_back(static_cast<float>(readRealLiteral(item)));
+  if (json.contains("axis")) quantization.axis = readIntegerLiteral(json.at("axis"));
+  if (quantization.scales.empty() || quantization.scales.size() != quantization.zeroPoints.size()) {
+    fail("a quantization takes one or more scales, and as many zero points");
+  }
+  return std::make_shared<const Quantization>(std::move(quantization));
+}
+
+const Operator* findLabelledOperator(Model& model, const std::string& label, const Graph* graph) {
+  while (graph->parent()) graph = graph->parent();
+  const auto holder = std::ranges::find(model.functions(), graph, &Function::body);
+  const size_t dot = label.rfind('.');
+  return model.findOperator(dot == std::string::npos ? "" : label.substr(0, dot), label.substr(dot + 1), {},
+                            holder == model.functions().end() ? nullptr : *holder);
+}
+
+std::string causeOf(const Json::exception& error) {
+  const std::string_view message = error.what();
+  return printable(message.substr(message.find(' ') + 1));
 }
 
 }  // namespace netlathe

@@ -108,10 +108,12 @@ void appendLog(RewriteLog& log, const RewriteLog& later) {
 
 }  // namespace
 
-Optimization::Optimization(Model& model, std::string name, Options options, const SourceOpener& open)
+Optimization::Optimization(Model& model, std::string name, Options options, const SourceOpener& open,
+                           const Pass* userRules)
     : model_(&model),
       name_(std::move(name)),
       options_(std::move(options)),
+      userRules_(userRules),
       profile_(loadProfile(options_.target, open)) {
   timed([&] {
     verify(model);
@@ -153,7 +155,7 @@ Optimization::Phase Optimization::optimizing(const Strings& skipped) {
   return [this, passes, skip] {
     RewriteSettings settings = options_;
     if (auto& limit = settings.stopAfter) *limit -= std::min<uint64_t>(*limit, log_.rewrites.size());
-    passes_ = startOptimizing(*model_, passes, skip, settings);
+    passes_ = startOptimizing(*model_, passes, skip, settings, userRules_);
   };
 }
 

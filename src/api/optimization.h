@@ -21,7 +21,8 @@ class Optimization {
  public:
   /// Verifies the model and makes the changes to its interface that `options` asks for. Messages call it `name`.
   /// `open` opens the files that the options name.
-  Optimization(Model& model, std::string name, Options options, const SourceOpener& open = {});
+  Optimization(Model& model, std::string name, Options options, const SourceOpener& open = {},
+               const Pass* userRules = nullptr);
 
   /// Its phases point to it.
   Optimization(const Optimization&) = delete;
@@ -58,6 +59,7 @@ class Optimization {
   Model* model_;
   std::string name_;
   Options options_;
+  const Pass* userRules_;
   Profile profile_;
   Strings targetHints_;
   bool guessedSizes_ = false;

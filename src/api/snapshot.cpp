@@ -2,15 +2,14 @@
 
 #include <algorithm>
 #include <array>
-#include <cmath>
-#include <cstdlib>
 #include <map>
 #include <unordered_set>
 
 #include "analysis/inference.h"
-#include "api/json.h"
+#include "api/snapshot_items.h"
 #include "api/summary.h"
 #include "api/weights.h"
+#include "base/sort.h"
 #include "base/text.h"
 #include "ir/clone.h"
 #include "ir/verifier.h"
@@ -18,48 +17,7 @@
 namespace netlathe {
 namespace {
 
-constexpr int64_t kMostShownElements = 16;
-constexpr int64_t kLargestExactInteger = (int64_t{1} << 53) - 1;
 constexpr std::array<std::string_view, 4> kValueKindNames = {"input", "constant", "result", "undefined"};
-
-/// What a JavaScript number or JSON cannot hold is given as text.
-Json snapshotItem(int64_t number) {
-  return number > kLargestExactInteger || number < -kLargestExactInteger ? Json(cat(number)) : Json(number);
-}
-
-Json snapshotItem(float number) {
-  const std::string text = formatNumber(number);
-  return std::isfinite(number) ? Json(std::strtod(text.c_str(), nullptr)) : Json(text);
-}
-
-Json snapshotItem(const std::string& text) { return text; }
-
-Json snapshotItem(const TensorRef& tensor) { return cat(elementName(tensor->type), '[', join(tensor->dims, ","), ']'); }
-
-/// Null unless it has few elements.
-Json shownElements(const Tensor& tensor) {
-  if (!holdsNumbers(tensor) || tensor.count() > kMostShownElements) return nullptr;
-  Json list = Json::array();
-  if (isFloat(tensor.type)) {
-    for (const double element : tensor.load().toDoubles()) list.push_back(snapshotItem(static_cast<float>(element)));
-  } else {
-    for (const int64_t element : tensor.load().toInts()) list.push_back(snapshotItem(element));
-  }
-  return list;
-}
-
-/// Sets `kind` and `value` if the attribute holds a T or a list of them.
-template <typename T>
-void describeAttributeAs(const Attribute& attribute, std::string_view kind, Json& json) {
-  if (const T* one = attribute.as<T>()) {
-    json["kind"] = kind;
-    json["value"] = snapshotItem(*one);
-  } else if (const auto* many = attribute.as<std::vector<T>>()) {
-    json["kind"] = cat(kind, 's');
-    Json& list = json["value"] = Json::array();
-    for (const T& item : *many) list.push_back(snapshotItem(item));
-  }
-}
 
 class Snapshot {
  public:
@@ -103,13 +61,7 @@ class Snapshot {
   }
 
   Json describe(const Attribute& attribute) const {
-    Json json;
-    json["name"] = attribute.name;
-    json["kind"] = "other";
-    describeAttributeAs<int64_t>(attribute, "int", json);
-    describeAttributeAs<float>(attribute, "float", json);
-    describeAttributeAs<std::string>(attribute, "string", json);
-    describeAttributeAs<TensorRef>(attribute, "tensor", json);
+    Json json = describeAttribute(attribute);
     for (const Graph* graph : attribute.graphs()) {
       json["kind"] = "graphs";
       json["value"].push_back(graphIds_.at(graph->id()));
@@ -138,8 +90,9 @@ class Snapshot {
     if (value.producer()) json["producer"] = ids_.of(value.producer()->id()).value_or(0);
     if (const TensorRef weight = weightOf(value)) {
       json["bytes"] = weight->byteSize();
-      if (Json elements = shownElements(*weight); !elements.is_null()) json["elements"] = std::move(elements);
+      describeElements(*weight, json);
     }
+    describeQuantization(value.type, json);
     return json;
   }
 
@@ -166,7 +119,7 @@ Json reachedNodes(std::vector<NodeId> pending, const NodeLinks& links, const Num
       pending.insert(pending.end(), next.begin(), next.end());
     }
   }
-  std::ranges::sort(reached);
+  sortStably(reached);
   return reached;
 }
 

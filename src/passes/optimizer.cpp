@@ -100,13 +100,19 @@ const PassCatalogue& passCatalogue() {
 }
 
 std::unique_ptr<PassManager> startOptimizing(Model& model, const Strings& passes, const Strings& skip,
-                                             const RewriteSettings& settings) {
+                                             const RewriteSettings& settings, const Pass* own) {
   Strings wanted = passes;
   if (wanted.empty()) wanted.emplace_back("default");
   if (settings.foldDequantize) wanted.emplace_back("fold-dequantize");
   RewriteSettings applied = settings;
   applied.exact = settings.exact || tflite::isQuantized(model);
-  auto manager = makePassManager(model, passCatalogue(), wanted, skip, applied, finishModel);
+  PassCatalogue catalogue = passCatalogue();
+  if (own) {
+    wanted.emplace_back(own->name);
+    catalogue.passes.push_back(own);
+    for (Pipeline& pipeline : catalogue.pipelines) pipeline.stages.insert(pipeline.stages.begin(), std::vector{own});
+  }
+  auto manager = makePassManager(model, catalogue, wanted, skip, applied, finishModel);
   prepareModel(model);
   return manager;
 }

@@ -24,6 +24,20 @@ enum class Exactness : uint8_t {
 /// As a rule's `operators`: the calls of local functions.
 inline constexpr std::string_view kCalls = "(calls)";
 
+/// The code of a rule that is not built in. It is told what became of each of its patches.
+class OutsideRule {
+ public:
+  OutsideRule() = default;
+  OutsideRule(const OutsideRule&) = delete;
+  OutsideRule& operator=(const OutsideRule&) = delete;
+  virtual ~OutsideRule() = default;
+
+  virtual bool startsFrom(const Operator& op) const = 0;
+  virtual bool apply(const Node& node, Patch& patch) = 0;
+  virtual void applied(const Node& node, const Patch& patch) = 0;
+  virtual void refused(const Node& node, std::string_view reason) = 0;
+};
+
 struct Rule {
   std::string_view name;
   Exactness exactness;
@@ -39,6 +53,8 @@ struct Rule {
   bool onRequest = false;
   /// The rules that it is the reverse of, separated by spaces. They are off while it is on.
   std::string_view undoes;
+  /// In place of `operators` and `apply`.
+  OutsideRule* outside = nullptr;
 };
 
 /// A set of rules. The driver offers each node to those that have `apply`. Then `run`, if there is one, applies

@@ -22,7 +22,7 @@ constexpr size_t kNodesPerStep = 512;
 constexpr size_t kMaxRuns = 500;
 
 bool hasLocalRules(const Pass* pass) {
-  return std::ranges::any_of(pass->rules, [](const Rule& rule) { return rule.apply != nullptr; });
+  return std::ranges::any_of(pass->rules, [](const Rule& rule) { return rule.apply || rule.outside; });
 }
 
 class StagedManager final : public PassManager {

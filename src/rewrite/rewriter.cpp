@@ -21,10 +21,15 @@ bool isValidDraft(const Node* draft) {
          (!draft->op().signature || typesFitSignature(*draft, *draft->op().signature));
 }
 
-bool isValidReplacement(const Patch::Replacement& replacement) {
-  const auto& [from, to] = replacement;
-  return canRead(*from->graph(), *to) && !contradict(from->type, to->type) && sameQuantization(from->type, to->type) &&
-         !(from->producer() && from->producer()->kept);
+/// Null if there is none.
+const char* faultOfReplacements(const Patch& patch) {
+  for (const auto& [from, to] : patch.replacements()) {
+    if (!canRead(*from->graph(), *to)) return "the new value is out of scope";
+    if (contradict(from->type, to->type)) return "the new value has another element type or shape";
+    if (!sameQuantization(from->type, to->type)) return "the new value has another quantization";
+    if (from->producer() && from->producer()->kept) return "the node is kept";
+  }
+  return nullptr;
 }
 
 /// Runtimes pack a constant weight of a product ahead of time, and then sum in another order.
@@ -66,23 +71,27 @@ bool Rewriter::protectOutputs(Patch& patch) {
   return true;
 }
 
-bool Rewriter::isAcceptable(const Patch& patch, const PatchEffect& effect) {
-  if (!std::ranges::all_of(effect.added, isValidDraft)) return false;
-  if (patch.settings().exact && std::ranges::any_of(patch.replacements(), makesWeightConstant)) return false;
-  if (!patch.mayAddNodes_ && effect.added.size() > effect.removed.size()) return false;
-  if (patch.mustSaveNodes_ && effect.added.size() >= effect.removed.size()) return false;
-  if (effect.addedBytes > effect.removedBytes + kTinyBytes + patch.extraBytes_) return false;
-  // One node in the place of several that are ordered among others could close a cycle.
-  return patch.replacements().size() == 1 || effect.added.empty() ||
-         std::ranges::none_of(effect.removed, hasOrderingEdges);
+const char* Rewriter::faultOfEffect(const Patch& patch, const PatchEffect& effect) {
+  if (!std::ranges::all_of(effect.added, isValidDraft)) return "a new node does not fit its operator";
+  if (patch.settings().exact && std::ranges::any_of(patch.replacements(), makesWeightConstant)) {
+    return "runtimes round in another way once a weight is constant";
+  }
+  if (!patch.mayAddNodes_ && effect.added.size() > effect.removed.size()) return "it would leave more nodes";
+  if (patch.mustSaveNodes_ && effect.added.size() >= effect.removed.size()) return "it would save no node";
+  if (effect.addedBytes > effect.removedBytes + kTinyBytes + patch.extraBytes_) return "it would store more data";
+  const bool mayCloseCycle =
+      patch.replacements().size() > 1 && !effect.added.empty() && std::ranges::any_of(effect.removed, hasOrderingEdges);
+  return mayCloseCycle ? "it merges nodes that are ordered among others" : nullptr;
 }
 
 bool Rewriter::commit(const Rule& rule, Patch& patch) {
   std::erase_if(patch.replacements_, [](const Patch::Replacement& each) { return !each.from->isUsed(); });
-  const bool sound = !patch.spoiled_ && !patch.replacements_.empty() && protectOutputs(patch) &&
-                     std::ranges::all_of(patch.replacements_, isValidReplacement);
-  const PatchEffect effect = sound ? effectOf(patch) : PatchEffect{};
-  if (!sound || !isAcceptable(patch, effect)) {
+  refusal_ = patch.spoiled_ || patch.replacements_.empty() ? "it replaces nothing" : nullptr;
+  if (!refusal_ && !protectOutputs(patch)) refusal_ = "an output needs this node to keep its name";
+  if (!refusal_) refusal_ = faultOfReplacements(patch);
+  const PatchEffect effect = refusal_ ? PatchEffect{} : effectOf(patch);
+  if (!refusal_) refusal_ = faultOfEffect(patch, effect);
+  if (refusal_) {
     discard(patch);
     return false;
   }

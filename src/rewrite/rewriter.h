@@ -28,6 +28,8 @@ class Rewriter {
   Patch startPatch(Graph* graph, bool isRevisit = true) { return {model_, graph, settings_, memory_, isRevisit}; }
   /// Applies the patch if it passes its checks, and discards it otherwise.
   bool commit(const Rule& rule, Patch& patch);
+  /// After a `commit` that was refused: why.
+  std::string_view refusal() const { return refusal_; }
   void discard(Patch& patch);
   /// The nodes that the last patch added, in an order in which they can run, and then those whose operands it changed.
   const Nodes& touched() const { return touched_; }
@@ -39,7 +41,8 @@ class Rewriter {
 
  private:
   bool protectOutputs(Patch& patch);
-  static bool isAcceptable(const Patch& patch, const PatchEffect& effect);
+  /// Null if there is none.
+  static const char* faultOfEffect(const Patch& patch, const PatchEffect& effect);
   void moveOrderingEdges(const Patch& patch, const PatchEffect& effect);
   void apply(Patch& patch, const PatchEffect& effect);
   void appendToLog(const Rule& rule, const Nodes& removed, const Nodes& added);
@@ -50,6 +53,7 @@ class Rewriter {
   RewriteLog log_;
   WalkMemory memory_;
   Nodes touched_;
+  const char* refusal_ = nullptr;
 };
 
 }  // namespace netlathe

@@ -13,7 +13,7 @@ namespace netlathe {
 namespace {
 
 bool startsFrom(const Rule& rule, const Operator& op) {
-  if (!rule.apply) return false;
+  if (!rule.apply) return rule.outside && rule.outside->startsFrom(op);
   if (rule.operators == kCalls) return op.function != nullptr;
   if (!op.definition || (op.definition->traits & rule.traits) != rule.traits) return false;
   const auto names = splitWords(rule.operators);
@@ -101,10 +101,14 @@ bool Walk::rewrite(Node* node, bool isRevisit) {
 bool Walk::tryRules(const RuleGroup& group, const Node& node, bool isRevisit) {
   for (const Rule* rule : group.rules) {
     Patch patch = rewriter_.startPatch(node.graph(), isRevisit);
-    if (!rule->apply(node, patch)) {
+    OutsideRule* outside = rule->outside;
+    if (!(outside ? outside->apply(node, patch) : rule->apply(node, patch))) {
       rewriter_.discard(patch);
     } else if (rewriter_.commit(*rule, patch)) {
+      if (outside) outside->applied(node, patch);
       return true;
+    } else if (outside) {
+      outside->refused(node, rewriter_.refusal());
     }
   }
   return false;

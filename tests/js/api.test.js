@@ -140,12 +140,12 @@ test("aborting a write leaves no file", async () => {
   assert.deepEqual(fs.readdirSync(path.dirname(output)), []);
 });
 
-test("the type Options lists exactly the core's options", async () => {
+test("the type Options lists exactly the core's options, and the user's rules", async () => {
   const [declaration] = fs
     .readFileSync(path.join(root, "wasm/dist/types.d.ts"), "utf8")
     .match(/interface Options {.*?\n}/s);
   const typed = [...declaration.matchAll(/^ {4}(\w+)\?:/gm)].map((match) => match[1]);
   const { options, passes } = await catalogue();
-  assert.deepEqual(typed.sort(), options.map((option) => option.name).sort());
+  assert.deepEqual(typed.sort(), ["rules", ...options.map((option) => option.name)].sort());
   assert.ok(passes.some((pass) => pass.rules.length > 0));
 });

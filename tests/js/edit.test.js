@@ -3,7 +3,7 @@ import { test } from "node:test";
 
 import { NetlatheError, open, UsageError } from "netlathe";
 
-import { assertOptimized, bytesOf, makeSample, scratchPath } from "./support.js";
+import { assertOptimized, makeSample, openText, scratchPath, textOf } from "./support.js";
 
 const source = `graph(x: f32[n,2], flag: bool[]) {
   w = f32[2,3] {1, 2, 3, 4, 5, 0}
@@ -14,12 +14,10 @@ const source = `graph(x: f32[n,2], flag: bool[]) {
   return y: f32[n,3], z: f32[n,3]
 }`;
 
-const openText = (text = source) => open(Buffer.from(text));
-const textOf = async (model) => String(await bytesOf((await model.save({ name: "model.txt" }))[0].stream()));
 const floats = (shape, elements) => ({ type: "f32", shape, elements });
 
 test("a snapshot has nodes, symbolic types, attributes, subgraphs and weights", async () => {
-  const model = await openText();
+  const model = await openText(source);
   const { graphs, nodes, values, fault } = model.graph();
   assert.equal(fault, undefined);
   const main = nodes.filter(({ graph }) => graph === 0);
@@ -104,7 +102,7 @@ const accepted = [
 ];
 
 test("each edit does what it says, and undo takes it back with the same ids", async () => {
-  const model = await openText();
+  const model = await openText(source);
   const [text, snapshot, summary] = [await textOf(model), model.graph(), model.summary()];
   for (const [expected, ...edits] of accepted) {
     await model.edit(edits);
@@ -139,7 +137,7 @@ const refused = [
 ];
 
 test("an edit that would break the graph is refused with the reason, and changes nothing", async () => {
-  const model = await openText();
+  const model = await openText(source);
   const text = await textOf(model);
   for (const [message, ...edits] of refused) {
     await assert.rejects(model.edit(edits), { name: NetlatheError.name, message }, String(message));
@@ -149,6 +147,20 @@ test("an edit that would break the graph is refused with the reason, and changes
   }
   assert.equal(await textOf(model), text);
   assert.equal(await model.undo(), false);
+});
+
+test("an edit reports progress, and an abort at any point leaves the model as it was", async () => {
+  const model = await openText(source);
+  const rename = { kind: "renameValue", value: "b", name: "hidden" };
+  for (const last of [0, 1]) {
+    const controller = new AbortController();
+    const onProgress = ({ stage, fraction }) => stage === "edit" && fraction === last && controller.abort();
+    await assert.rejects(model.edit(rename, { onProgress, signal: controller.signal }), { name: "AbortError" });
+    assert.equal(await model.undo(), false);
+  }
+  await assert.rejects(model.plan({ signal: AbortSignal.abort() }), { name: "AbortError" });
+  await model.edit(rename, { signal: new AbortController().signal });
+  assert.match(await textOf(model), /hidden = MatMul/);
 });
 
 test("ONNX Runtime confirms a model that is edited, optimized and saved", async () => {

@@ -4,6 +4,8 @@ import os from "node:os";
 import path from "node:path";
 import { fileURLToPath } from "node:url";
 
+import { open } from "netlathe";
+
 export const root = fileURLToPath(new URL("../..", import.meta.url));
 
 const scratch = fs.mkdtempSync(path.join(os.tmpdir(), "netlathe-"));
@@ -40,4 +42,11 @@ export function readAsFile(file) {
 
 export async function bytesOf(blobOrStream) {
   return Buffer.from(await new Response(blobOrStream).arrayBuffer());
+}
+
+export const openText = (text) => open(Buffer.from(text));
+
+/** An open model in the text form. */
+export async function textOf(model) {
+  return String(await bytesOf((await model.save({ name: "model.txt" }))[0].stream()));
 }

@@ -2,6 +2,7 @@
 
 import type { Weight } from "./graph-types.js";
 import type { FileSystem, ModuleFactory, Outcome, Source } from "./host.js";
+import type { RuleSet } from "./rules.js";
 
 export interface FileFacts {
   format: string;
@@ -28,7 +29,7 @@ export interface Session {
   summary(): Outcome<string>;
   inspect(options: string): Outcome<string>;
   diff(later: Session): Outcome<string>;
-  start(options: string, inPlace: boolean, files: FileSystem | undefined): Outcome<true>;
+  start(options: string, inPlace: boolean, files: FileSystem | undefined, rules: RuleSet | undefined): Outcome<true>;
   step(): Outcome<boolean>;
   progress(): number;
   finish(): Outcome<string>;
@@ -39,7 +40,8 @@ export interface Session {
   changes(): string;
   weight(reference: string): Outcome<Weight>;
   weightStatistics(reference: string): Outcome<string>;
-  edit(edits: string, buffers: Uint8Array[]): Outcome<true>;
+  startEditing(edits: string, buffers: Uint8Array[]): Outcome<true>;
+  finishEditing(): void;
   undo(): boolean;
   plan(name: string): Outcome<PlannedFile[]>;
   save(
@@ -54,6 +56,8 @@ export interface Session {
 export interface Core {
   Session: new () => Session;
   outputFormat(name: string): Outcome<string>;
+  answerRule(call: number, request: string, buffers: Uint8Array[]): Outcome<string>;
+  weightForRule(call: number, value: number): Outcome<Weight>;
   describeOptions(): string;
   describeTargets(): string;
   describePasses(): string;

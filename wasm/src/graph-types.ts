@@ -50,8 +50,17 @@ export interface GraphValue {
   producer?: number;
   /** Of a weight: a constant, the default of an input, or the result of a Constant node. */
   bytes?: number;
-  /** Of a weight with at most 16. Reals are rounded to f32. */
+  /** Of a weight with at most 16. An f32 is the shortest number that rounds to it. */
   elements?: Scalar[];
+  /** If it has at most 16 scales. */
+  quantization?: Quantization;
+}
+
+/** Of a value of a TFLite model. Several scales are for the slices along `axis`. */
+export interface Quantization {
+  scales: readonly number[];
+  zeroPoints: readonly number[];
+  axis?: number;
 }
 
 /** What an optimization did, by the ids of the snapshots before and after it. */
@@ -68,6 +77,7 @@ export interface Weight {
   shape: number[];
   /** Row-major, packed and little-endian. */
   bytes: Uint8Array<ArrayBuffer>;
+  quantization?: Quantization;
 }
 
 export interface WeightStatistics {
@@ -105,6 +115,7 @@ export type Edit =
   | { kind: "setAttribute"; node: Reference; name: string; value: NewAttribute | null }
   | { kind: "setWeight"; value: Reference; tensor: NewTensor }
   | { kind: "setInput"; value: Reference; type: string }
+  | { kind: "setType"; value: Reference; type?: string; quantization?: Quantization | null }
   | { kind: "removeValue"; value: Reference }
   | { kind: "addOutput"; value: Reference; type?: string }
   | { kind: "removeOutput"; value: Reference }

@@ -9,6 +9,7 @@ export { NetlatheError, UsageError } from "./errors.js";
 export type * from "./inspect-types.js";
 export type * from "./plan-types.js";
 export type * from "./graph-types.js";
+export type * from "./rule-types.js";
 export type * from "./types.js";
 
 /** Reads a model, optimizes it and gives the new files. With `output`, it also writes them. */

@@ -1,5 +1,4 @@
 import type { Core, PlannedFile, Session } from "./core.mjs";
-import { encodeEdits } from "./edits.js";
 import { UsageError } from "./errors.js";
 import type { Changes, Edit, Reference, Snapshot, Weight, WeightStatistics } from "./graph-types.js";
 import { unwrap } from "./host.js";
@@ -8,7 +7,20 @@ import type { InspectOptions, Inspection } from "./inspect-types.js";
 import { outputFile } from "./output.js";
 import { newCore, pacer, platform } from "./platform.js";
 import type { MemoryPlan, PlanOptions } from "./plan-types.js";
-import type { Control, Input, Model, Options, OutputFile, Report, SaveOptions, Summary, Support } from "./types.js";
+import { RuleSet } from "./rules.js";
+import { encodeWithTensors } from "./tensors.js";
+import type {
+  Control,
+  Input,
+  Model,
+  Options,
+  OutputFile,
+  Progress,
+  Report,
+  SaveOptions,
+  Summary,
+  Support,
+} from "./types.js";
 
 /** JSON has no bigint, infinity or NaN, so these cross as text. The sign keeps "+NaN" from being a size's name. */
 function encodeOptions(options: Options | InspectOptions | PlanOptions): string {
@@ -61,8 +73,14 @@ export class OpenModel implements Model {
     return this.#enqueue(() => this.rewrite(options, false));
   }
 
-  plan(options: PlanOptions = {}): Promise<MemoryPlan> {
-    return this.#enqueue(() => JSON.parse(unwrap(this.#session.planMemory(encodeOptions(options)))) as MemoryPlan);
+  plan({ signal, onProgress, ...options }: PlanOptions & Control = {}): Promise<MemoryPlan> {
+    return this.#enqueue(() => {
+      onProgress?.({ stage: "plan", fraction: 0 });
+      signal?.throwIfAborted();
+      const plan = JSON.parse(unwrap(this.#session.planMemory(encodeOptions(options)))) as MemoryPlan;
+      onProgress?.({ stage: "plan", fraction: 1 });
+      return plan;
+    });
   }
 
   support(target: string): Support {
@@ -86,11 +104,17 @@ export class OpenModel implements Model {
     return JSON.parse(unwrap(this.#session.weightStatistics(JSON.stringify(value ?? null)))) as WeightStatistics;
   }
 
-  async edit(edits: Edit | readonly Edit[]): Promise<void> {
-    const { json, buffers } = encodeEdits(edits);
-    await this.#enqueue(() => {
-      unwrap(this.#session.edit(json, buffers));
-      ++this.#steps;
+  async edit(edits: Edit | readonly Edit[], control: Control = {}): Promise<void> {
+    const { json, buffers } = encodeWithTensors([edits].flat());
+    await this.#enqueue(async () => {
+      try {
+        unwrap(this.#session.startEditing(json, buffers));
+        await this.#takeSteps("edit", control);
+        this.#session.finishEditing();
+        ++this.#steps;
+      } finally {
+        this.#session.cancel();
+      }
     });
   }
 
@@ -113,22 +137,31 @@ export class OpenModel implements Model {
   }
 
   /** `inPlace` saves a copy of the graph, but a failure then spoils the model. */
-  async rewrite({ signal, onProgress, ...options }: Options & Control, inPlace: boolean): Promise<Report> {
+  async rewrite({ signal, onProgress, rules, ...options }: Options & Control, inPlace: boolean): Promise<Report> {
     const session = this.#session;
-    const pace = pacer(signal, () => onProgress?.({ stage: "optimize", fraction: session.progress() }));
+    const ruleSet = await RuleSet.load(this.#core, rules);
     try {
-      unwrap(session.start(encodeOptions(options), inPlace, options.inputsFrom?.length ? platform.files() : undefined));
-      do await pace();
-      while (unwrap(session.step()));
-      onProgress?.({ stage: "optimize", fraction: 1 });
-      signal?.throwIfAborted();
+      const files = options.inputsFrom?.length ? platform.files() : undefined;
+      unwrap(session.start(encodeOptions(options), inPlace, files, ruleSet));
+      await this.#takeSteps("optimize", { signal, onProgress });
       const report = JSON.parse(unwrap(session.finish())) as Report;
       report.before = this.#withFileBytes(report.before);
       ++this.#steps;
       return report;
+    } catch (error) {
+      throw ruleSet?.thrown === undefined ? error : Object.assign(error as Error, { cause: ruleSet.thrown });
     } finally {
       session.cancel();
     }
+  }
+
+  /** Runs the job that the session has started, up to its end. The session keeps the model as it was until `finish`. */
+  async #takeSteps(stage: Progress["stage"], { signal, onProgress }: Control): Promise<void> {
+    const pace = pacer(signal, () => onProgress?.({ stage, fraction: this.#session.progress() }));
+    do await pace();
+    while (unwrap(this.#session.step()));
+    onProgress?.({ stage, fraction: 1 });
+    signal?.throwIfAborted();
   }
 
   /** The path or name to save under. It throws if its ending picks no format. */

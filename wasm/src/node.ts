@@ -2,11 +2,13 @@
 
 import { readFile } from "node:fs/promises";
 import { setImmediate } from "node:timers/promises";
+import { pathToFileURL } from "node:url";
 
 import { nodeFiles } from "./node-files.js";
 import { platform } from "./platform.js";
 
 platform.readWasm = (url) => readFile(url);
+platform.resolve = (address) => (/^[a-z]{2,}:/i.test(address) ? new URL(address) : pathToFileURL(address));
 platform.files = () => nodeFiles;
 platform.pause = () => setImmediate();
 

@@ -11,6 +11,9 @@ export const platform = {
     return response.arrayBuffer();
   },
 
+  /** Where a module is that the user names. */
+  resolve: (address: string): URL => new URL(address, globalThis.document?.baseURI ?? globalThis.location?.href),
+
   files(): FileSystem {
     throw new UsageError("a path works only under Node");
   },

@@ -1,6 +1,7 @@
 import type { InspectOptions, Inspection } from "./inspect-types.js";
 import type { MemoryPlan, PlanOptions, Schedule } from "./plan-types.js";
 import type { Changes, Edit, Reference, Snapshot, Weight, WeightStatistics } from "./graph-types.js";
+import type { Rule } from "./rule-types.js";
 
 /** Bytes, a Blob or File, a model's File together with its data files, or (under Node) a path. */
 export type Input = ArrayBuffer | ArrayBufferView | Blob | Iterable<File> | string;
@@ -25,6 +26,8 @@ export interface Options {
   target?: string;
   /** Runs only these pipelines, passes or rules. */
   passes?: readonly string[];
+  /** Rules of your own, or the URLs of modules whose default export is a rule or an array of them. */
+  rules?: readonly (Rule | URL | string)[];
   /** Leaves out these pipelines, passes or rules. */
   skip?: readonly string[];
   /** Leaves these nodes, or the producers of these values, as they are. */
@@ -63,7 +66,7 @@ export interface SaveOptions {
 }
 
 export interface Progress {
-  stage: "read" | "optimize" | "write";
+  stage: "read" | "optimize" | "write" | "edit" | "plan";
   /** Of that stage, from 0 to 1. */
   fraction: number;
 }
@@ -98,7 +101,7 @@ export interface Model {
   /** Changes this model. If it fails or is aborted, the model stays as it was. */
   optimize(options?: Options & Control): Promise<Report>;
   /** Places the tensors in one arena. The model stays as it is. */
-  plan(options?: PlanOptions): Promise<MemoryPlan>;
+  plan(options?: PlanOptions & Control): Promise<MemoryPlan>;
   /** Which nodes a target cannot run, of the model as it is now. */
   support(target: string): Support;
   graph(): Snapshot;
@@ -107,7 +110,7 @@ export interface Model {
   weight(value: Reference): Weight;
   weightStatistics(value: Reference): WeightStatistics;
   /** Makes all of the edits as one step, or rejects with the reason and changes nothing. */
-  edit(edits: Edit | readonly Edit[]): Promise<void>;
+  edit(edits: Edit | readonly Edit[], control?: Control): Promise<void>;
   /** Takes back the last `edit` or `optimize`. False if there is none. */
   undo(): Promise<boolean>;
   /** The files keep their contents when the model changes later. */

@@ -14,7 +14,7 @@ import type { SetText } from "./settings/controls";
 /** A model is "unread" if its files are at fault, and "failed" if anything later is. */
 type State = "working" | "done" | "unread" | "failed" | "cancelled";
 
-const stageNames = { read: "Reading…", optimize: "Optimizing…", write: "Writing…" };
+const stageNames: Record<string, string> = { read: "Reading…", optimize: "Optimizing…", write: "Writing…" };
 
 /** style.css shows the parts of the page that belong to the state. */
 export function enter(state: State, status: string, error = ""): void {

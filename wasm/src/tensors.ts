@@ -1,13 +1,13 @@
-import type { Edit, NewTensor } from "./graph-types.js";
+import type { NewTensor } from "./graph-types.js";
 
 function hasBytes(value: unknown): value is NewTensor & { bytes: ArrayBufferView } {
   return typeof value === "object" && value !== null && "bytes" in value && ArrayBuffer.isView(value.bytes);
 }
 
 /** The bytes of tensors cross beside the JSON, which refers to them by index. */
-export function encodeEdits(edits: Edit | readonly Edit[]): { json: string; buffers: Uint8Array[] } {
+export function encodeWithTensors(data: object): { json: string; buffers: Uint8Array[] } {
   const buffers: Uint8Array[] = [];
-  const json = JSON.stringify([edits].flat(), (_, value: unknown) => {
+  const json = JSON.stringify(data, (_, value: unknown) => {
     if (typeof value === "bigint" || (typeof value === "number" && !Number.isFinite(value))) return String(value);
     if (!hasBytes(value)) return value;
     const { buffer, byteOffset, byteLength } = value.bytes;

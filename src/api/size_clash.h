@@ -1,0 +1,11 @@
+#pragma once
+
+#include "ir/node.h"
+
+namespace netlathe {
+
+/// Whether the inferred sizes of its operands, with its attributes, prove that no run of the node can succeed.
+/// Inference describes the runs that do succeed, so it does not tell when there is none.
+bool hasSizeClash(const Node& node);
+
+}  // namespace netlathe

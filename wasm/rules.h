@@ -1,0 +1,11 @@
+#pragma once
+
+#include "api/user_rules.h"
+#include "host.h"
+
+namespace netlathe {
+
+/// For the RuleSet of src/rules.ts.
+UserRules::Caller callerOf(const val& rules);
+
+}  // namespace netlathe

@@ -1,8 +1,11 @@
+import { execFileSync } from "node:child_process";
 import { createHash } from "node:crypto";
 import fs from "node:fs";
 import path from "node:path";
 
 import { defineConfig } from "vite";
+
+import { packBuilt } from "../wasm/pack.js";
 
 const here = (name) => path.join(import.meta.dirname, name);
 
@@ -34,6 +37,25 @@ const litertAsModule = {
   },
 };
 
+const packed = here("../build/packed");
+
+/** The example editor gets the package as its users do: from the tarball, and not from the checkout. */
+const editorOnTarball = {
+  name: "editor-on-tarball",
+  enforce: "pre",
+  buildStart() {
+    const installed = path.join(packed, "node_modules/netlathe");
+    fs.rmSync(packed, { recursive: true, force: true });
+    fs.mkdirSync(installed, { recursive: true });
+    fs.writeFileSync(path.join(packed, "package.json"), "{}");
+    execFileSync("tar", ["-xzf", packBuilt(packed), "--strip-components=1", "-C", installed]);
+  },
+  resolveId(source, importer) {
+    const isWanted = /^netlathe(\/|$)/.test(source) && importer?.startsWith(here("editor"));
+    return isWanted ? this.resolve(source, path.join(packed, "package.json")) : undefined;
+  },
+};
+
 export default defineConfig({
   // Relative addresses let any folder of any static host serve the page.
   base: "./",
@@ -45,5 +67,5 @@ export default defineConfig({
     rolldownOptions: { input: [here("index.html"), here("editor/index.html")] },
   },
   worker: { format: "es", plugins: () => [litertAsModule] },
-  plugins: [offline],
+  plugins: [editorOnTarball, offline],
 });

@@ -5,6 +5,8 @@ import "netlathe/view";
 import { type Edit, type Model, open, type Snapshot } from "netlathe";
 import type { GraphView } from "netlathe/view";
 
+import rules from "./rules";
+
 const byId = <T extends HTMLElement>(id: string) => document.getElementById(id) as T;
 const view = byId<GraphView>("graph");
 let model: Model | undefined;
@@ -16,6 +18,9 @@ async function attempt(change: () => Promise<unknown> | undefined): Promise<void
     await change();
     byId("error").textContent = "";
     await view.show((graph = model?.graph()));
+    const changes = model?.changes()?.rules.map(({ rule, count }) => `${rule} (${count})`) ?? [];
+    const after = changes.length > 0 ? `, after ${changes.join(", ")}` : "";
+    byId("status").textContent = graph ? `${graph.nodes.length} nodes${after}.` : "";
   } catch (error) {
     byId("error").textContent = (error as Error).message;
   }
@@ -49,7 +54,7 @@ onSelected("append", (node, value, { nodes, values }) => {
 const picker = byId<HTMLInputElement>("open");
 picker.onchange = () => attempt(async () => (model = await open(picker.files ?? [])));
 view.weightStatistics = (value) => (model as Model).weightStatistics(value);
-byId("optimize").onclick = () => attempt(() => model?.optimize());
+byId("optimize").onclick = () => attempt(() => model?.optimize({ rules }));
 byId("undo").onclick = () => attempt(() => model?.undo());
 byId("save").onclick = () =>
   attempt(async () => {

@@ -1,0 +1,5 @@
+export default {
+  name: "served",
+  operator: "Sin",
+  rewrite: (node, patch) => patch.node("Cos", node.inputs),
+};

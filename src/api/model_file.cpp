@@ -8,6 +8,7 @@
 #include "base/error.h"
 #include "io/path.h"
 #include "io/staged_file.h"
+#include "tensor/plan_stream.h"
 
 namespace netlathe {
 namespace {

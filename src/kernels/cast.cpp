@@ -2,12 +2,12 @@
 
 #include <algorithm>
 #include <array>
-#include <bit>
 #include <cmath>
 #include <cstring>
 #include <limits>
 
 #include "base/error.h"
+#include "kernels/float_loops.h"
 
 namespace netlathe {
 namespace {
@@ -99,18 +99,6 @@ Float withCanonicalNan(Float value) {
   return std::isnan(value) ? std::numeric_limits<Float>::quiet_NaN() : value;
 }
 
-/// What `encodeSmallFloat` gives for f16, in a form that is quick enough for gigabytes of weights.
-uint64_t encodeHalf(double value) {
-  const double magnitude = std::abs(value);
-  if (!(magnitude < 65520)) return encodeSmallFloat(ElementType::Float16, value);
-  const auto bits = std::bit_cast<uint64_t>(magnitude);
-  // Just under half a unit, and one more for an odd number, round the 42 bits that go to nearest even.
-  const uint64_t normal = ((bits + ((uint64_t{1} << 41) - 1) + ((bits >> 42) & 1)) >> 42) - ((1023 - 15) << 10);
-  // The last bit of this sum has the weight of the smallest f16.
-  const uint64_t subnormal = std::bit_cast<uint64_t>(magnitude + 0x1p28) & 0x7FF;
-  return ((std::bit_cast<uint64_t>(value) >> 48) & 0x8000) | (magnitude < 0x1p-14 ? subnormal : normal);
-}
-
 }  // namespace
 
 bool fitsInteger(ElementType type, double value) {
@@ -126,6 +114,8 @@ void loadDoubles(ElementType type, std::span<const uint8_t> bytes, std::span<dou
     loadEach<double>(bytes, values, kUnchanged);
   } else if (!isFloat(type)) {
     loadIntegral(type, bytes, values);
+  } else if (type == ElementType::Float16) {
+    widenHalves(bytes, values);
   } else if (elementBits(type) == 16) {
     loadEach<uint16_t>(bytes, values, decode);
   } else {
@@ -151,7 +141,7 @@ void storeDoubles(ElementType type, std::span<const double> values, std::span<ui
   } else if (type == ElementType::Bool) {
     storeEach<uint8_t>(values, bytes, [](double value) { return value != 0; });
   } else if (type == ElementType::Float16) {
-    storeEach<uint16_t>(values, bytes, [](double value) { return encodeHalf(value); });
+    narrowToHalves(values, bytes);
   } else if (isFloat(type)) {
     storeBits(type, values, bytes, [=](double value) { return encodeSmallFloat(type, value, options); });
   } else {

@@ -7,7 +7,7 @@ foreach(folder IN LISTS folders)
     target_sources(netlathe_library PRIVATE $<TARGET_OBJECTS:${target}>)
   endif()
 endforeach()
-target_link_libraries(netlathe_library PRIVATE $<BUILD_INTERFACE:netlathe_api> ${CMAKE_DL_LIBS})
+target_link_libraries(netlathe_library PRIVATE $<BUILD_INTERFACE:netlathe_api> ${CMAKE_DL_LIBS} ${CMAKE_THREAD_LIBS_INIT})
 target_include_directories(netlathe_library INTERFACE $<INSTALL_INTERFACE:include>)
 set_target_properties(netlathe_library PROPERTIES OUTPUT_NAME netlathe EXPORT_NAME netlathe)
 

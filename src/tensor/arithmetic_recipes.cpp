@@ -1,7 +1,5 @@
 #include <algorithm>
 #include <array>
-#include <bit>
-#include <cstring>
 #include <functional>
 #include <memory>
 #include <optional>
@@ -9,6 +7,7 @@
 #include <vector>
 
 #include "kernels/cast.h"
+#include "kernels/float_loops.h"
 #include "kernels/strides.h"
 #include "tensor/recipe.h"
 #include "tensor/recipes.h"
@@ -40,19 +39,23 @@ class BroadcastOperand {
   /// Combines the tensor's elements from number `first` on with those of the array.
   template <typename Combine>
   void apply(uint64_t first, std::span<double> elements, Combine combine) const {
-    const Axis& inner = axes_.front();
-    while (!elements.empty()) {
-      const auto run = static_cast<size_t>(std::min<uint64_t>(elements.size(), inner.size - (first % inner.size)));
-      const double* operand = &values_[offsetOf(first)];
-      if (inner.stride == 0) {
+    forEachRun(first, elements.size(), [&](size_t start, size_t count, const double* operand) {
+      double* run = &elements[start];
+      if (isSameAlongRuns()) {
         const double same = *operand;
-        for (size_t index = 0; index < run; ++index) elements[index] = combine(elements[index], same);
+        for (size_t index = 0; index < count; ++index) run[index] = combine(run[index], same);
       } else {
-        for (size_t index = 0; index < run; ++index) elements[index] = combine(elements[index], operand[index]);
+        for (size_t index = 0; index < count; ++index) run[index] = combine(run[index], operand[index]);
       }
-      first += run;
-      elements = elements.subspan(run);
-    }
+    });
+  }
+
+  /// Multiplies elements of type f32 where they are.
+  void scale(uint64_t first, std::span<uint8_t> floats) const {
+    forEachRun(first, floats.size() / sizeof(float), [&](size_t start, size_t count, const double* operand) {
+      const std::span<uint8_t> run = floats.subspan(start * sizeof(float), count * sizeof(float));
+      isSameAlongRuns() ? scaleFloats(run, *operand) : scaleFloats(run, operand);
+    });
   }
 
  private:
@@ -60,6 +63,19 @@ class BroadcastOperand {
     uint64_t size;
     uint64_t stride;
   };
+
+  bool isSameAlongRuns() const { return axes_.front().stride == 0; }
+
+  /// Cuts `total` elements where the innermost axis ends.
+  template <typename Visit>
+  void forEachRun(uint64_t first, size_t total, const Visit& visit) const {
+    const uint64_t length = axes_.front().size;
+    for (size_t start = 0; start < total;) {
+      const auto count = static_cast<size_t>(std::min<uint64_t>(total - start, length - ((first + start) % length)));
+      visit(start, count, &values_[offsetOf(first + start)]);
+      start += count;
+    }
+  }
 
   size_t offsetOf(uint64_t element) const {
     uint64_t offset = 0;
@@ -74,25 +90,6 @@ class BroadcastOperand {
   /// Innermost first. The stride of that one is 0 or 1.
   std::vector<Axis> axes_;
 };
-
-/// The same bits as `storeDoubles` gives, but without branches, so that the loop is vectorized.
-void narrowToHalves(std::span<const uint8_t> floats, std::span<uint8_t> halves) {
-  constexpr int32_t kSmallestNormal = 0x38800000;
-  constexpr int32_t kRebias = 0x38000000;
-  constexpr int32_t kInfinity = 0x7F800000;
-  for (size_t index = 0; index < halves.size() / sizeof(uint16_t); ++index) {
-    int32_t bits = 0;
-    std::memcpy(&bits, &floats[index * sizeof bits], sizeof bits);
-    const int32_t magnitude = bits & 0x7FFFFFFF;
-    // The last bit of 0.5 is worth as much as that of a subnormal half, so the sum does the rounding.
-    const int32_t subnormal =
-        std::bit_cast<int32_t>(std::bit_cast<float>(magnitude) + 0.5F) - std::bit_cast<int32_t>(0.5F);
-    const int32_t normal = std::min((magnitude - kRebias + 0xFFF + ((magnitude >> 13) & 1)) >> 13, 0x7C00);
-    const int32_t number = ((bits >> 16) & 0x8000) | (magnitude < kSmallestNormal ? subnormal : normal);
-    const auto half = static_cast<uint16_t>(magnitude > kInfinity ? 0x7E00 : number);
-    std::memcpy(&halves[index * sizeof half], &half, sizeof half);
-  }
-}
 
 /// `(element - offset) * factor`, in double precision and then rounded to the result's type.
 class AffineRecipe final : public Recipe {
@@ -125,12 +122,12 @@ class AffineRecipe final : public Recipe {
     }
   }
 
-  /// `from` and `to` may be the same bytes.
+  /// `from` and `to` are the same bytes if the two types are equally wide.
   void convert(uint64_t first, std::span<const uint8_t> from, std::span<uint8_t> to) const {
-    if (from_ == ElementType::Float32 && to_ == ElementType::Float16 && !offset_ && !factor_) {
-      narrowToHalves(from, to);
-      return;
-    }
+    using enum ElementType;
+    if (from_ == Float32 && to_ == Float16 && !offset_ && !factor_) return narrowToHalves(from, to);
+    if (from_ == Float16 && to_ == Float32 && !offset_ && !factor_) return widenHalves(from, to);
+    if (from_ == Float32 && to_ == Float32 && !offset_ && factor_) return factor_->scale(first, to);
     const size_t fromSize = itemSizeOf(from_);
     const size_t toSize = itemSizeOf(to_);
     const size_t count = to.size() / toSize;
@@ -140,7 +137,7 @@ class AffineRecipe final : public Recipe {
       loadDoubles(from_, from.subspan(done * fromSize, values.size() * fromSize), values);
       if (offset_) offset_->apply(first + done, values, std::minus{});
       // Runtimes make a float of a 32-bit integer before they scale it.
-      if (from_ == ElementType::Int32 && to_ != ElementType::Float64) {
+      if (from_ == Int32 && to_ != Float64) {
         for (double& value : values) value = static_cast<float>(value);
       }
       if (factor_) factor_->apply(first + done, values, std::multiplies{});

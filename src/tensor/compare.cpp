@@ -5,30 +5,37 @@
 
 #include <algorithm>
 #include <array>
+#include <bit>
 #include <cmath>
 #include <cstring>
+#include <limits>
 #include <span>
 #include <string>
 #include <vector>
 
+#include "kernels/float_loops.h"
+#include "tensor/recipe.h"
+
 namespace netlathe {
 namespace {
 
-// Both are whole numbers of elements of every type, those of 6 bits included.
+// All are whole numbers of elements of every type, those of 6 bits included.
 constexpr size_t kFirstBlock = 192;
-constexpr size_t kLargestBlock = kFirstBlock << 10;
+constexpr size_t kCachedBlock = kFirstBlock << 10;
+constexpr size_t kLargestBlock = kRecipeReadSize / kCachedBlock * kCachedBlock;
 
 /// Calls `visit(offset, bytes)` until it returns false, and says whether it never did. The first block is small,
 /// because most questions are settled by it.
 template <typename Visit>
 bool everyBlock(const Payload& payload, const Visit& visit) {
+  const size_t largest = Recipe::prefersLargeReads(payload) ? kLargestBlock : kCachedBlock;
   Bytes block;
   size_t wanted = kFirstBlock;
   for (uint64_t offset = 0; offset < payload.size(); offset += block.size()) {
     block.resize(static_cast<size_t>(std::min<uint64_t>(wanted, payload.size() - offset)));
     payload.read(offset, block);
     if (!visit(offset, std::span<const uint8_t>(block))) return false;
-    wanted = std::min(wanted * 32, kLargestBlock);
+    wanted = std::min(wanted * 32, largest);
   }
   return true;
 }
@@ -73,23 +80,15 @@ bool samePayload(const Payload& a, const Payload& b) {
 
 bool sameSparsePart(const TensorRef& a, const TensorRef& b) { return a && b ? sameTensor(*a, *b) : a == b; }
 
-/// For a type of the IEEE layout, magnitudes are ordered like their bits, with NaN above infinity.
-template <typename Bits>
-double largestIeeeMagnitude(const Tensor& tensor) {
-  constexpr Bits kMagnitude = static_cast<Bits>(~Bits{0}) >> 1;
-  Bits largest = 0;
+/// For a type of the IEEE layout. Magnitudes whose bits are above `limit` do not count.
+double largestIeeeMagnitude(const Tensor& tensor, uint64_t limit) {
+  uint64_t largest = 0;
   everyBlock(*tensor.payload, [&](uint64_t /*offset*/, std::span<const uint8_t> block) {
-    Bits found = largest;
-    for (size_t at = 0; at + sizeof(Bits) <= block.size(); at += sizeof(Bits)) {
-      Bits bits = 0;
-      std::memcpy(&bits, &block[at], sizeof bits);
-      found = std::max<Bits>(found, bits & kMagnitude);
-    }
-    largest = found;
+    largest = std::max(largest, largestMagnitudeBits(block, elementBits(tensor.type), limit));
     return true;
   });
   Array scalar(tensor.type, {});
-  scalar.as<Bits>()[0] = largest;
+  std::memcpy(scalar.bytes().data(), &largest, scalar.bytes().size());
   return scalar.toDoubles()[0];
 }
 
@@ -113,7 +112,10 @@ uint64_t contentHash(const Tensor& tensor) {
   uint64_t hash = hashOutline(tensor, contentHash);
   if (!tensor.payload) return hash;
   everyBlock(*tensor.payload, [&](uint64_t /*offset*/, std::span<const uint8_t> block) {
-    hash = hashOnto(hash, block.data(), block.size());
+    // In the same parts, however large the reads are that this payload prefers.
+    for (; !block.empty(); block = block.subspan(std::min(block.size(), kCachedBlock))) {
+      hash = hashOnto(hash, block.data(), std::min(block.size(), kCachedBlock));
+    }
     return true;
   });
   return hash;
@@ -153,16 +155,7 @@ std::optional<Array> uniformValue(const Tensor& tensor) {
 }
 
 double largestMagnitude(const Tensor& tensor) {
-  switch (elementBits(tensor.type)) {
-    case 16:
-      return largestIeeeMagnitude<uint16_t>(tensor);
-    case 32:
-      return largestIeeeMagnitude<uint32_t>(tensor);
-    case 64:
-      return largestIeeeMagnitude<uint64_t>(tensor);
-    default:
-      break;
-  }
+  if (elementBits(tensor.type) >= 16) return largestIeeeMagnitude(tensor, UINT64_MAX);
   double largest = 0;
   everyBlock(*tensor.payload, [&](uint64_t offset, std::span<const uint8_t> block) {
     for (const double element : elementsOfBlock(tensor, offset, block).toDoubles()) {
@@ -171,6 +164,10 @@ double largestMagnitude(const Tensor& tensor) {
     return !std::isnan(largest);
   });
   return largest;
+}
+
+double largestFiniteMagnitude(const Tensor& floats) {
+  return largestIeeeMagnitude(floats, std::bit_cast<uint32_t>(std::numeric_limits<float>::max()));
 }
 
 }  // namespace netlathe

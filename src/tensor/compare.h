@@ -20,5 +20,7 @@ bool sameTensor(const Tensor& a, const Tensor& b);
 std::optional<Array> uniformValue(const Tensor& tensor);
 /// Of a float tensor; NaN if it holds one.
 double largestMagnitude(const Tensor& tensor);
+/// Of an f32 tensor, without its infinities and NaNs.
+double largestFiniteMagnitude(const Tensor& floats);
 
 }  // namespace netlathe

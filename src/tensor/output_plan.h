@@ -9,7 +9,6 @@
 #include <string_view>
 #include <vector>
 
-#include "io/sink.h"
 #include "tensor/payload.h"
 
 namespace netlathe {
@@ -25,6 +24,7 @@ class OutputPlan {
     Bytes literal;
 
     uint64_t size() const { return payload ? payload->size() : literal.size(); }
+    uint64_t end() const { return offset + size(); }
     /// Not null when the piece lies unchanged in a source.
     const SourceRange* range() const { return payload ? payload->range() : nullptr; }
   };
@@ -39,6 +39,8 @@ class OutputPlan {
   uint64_t size() const { return size_; }
   /// In order, and none empty.
   std::span<const Piece> pieces() const { return pieces_; }
+  /// The piece that holds that byte, and those after it. None from `size()` on.
+  std::span<const Piece> piecesFrom(uint64_t offset) const;
   /// Any range within `size()`.
   void read(uint64_t offset, std::span<uint8_t> out) const;
   /// All of it, in memory.
@@ -57,25 +59,5 @@ struct OutputFile {
 
 /// The model's own file first, then any that it refers to.
 using OutputFiles = std::vector<OutputFile>;
-
-/// Writes a plan in short steps, with a few megabytes of memory. The plan and the sink must outlive it.
-class PlanStream {
- public:
-  PlanStream(const OutputPlan& plan, Sink& sink) : plan_(&plan), sink_(&sink) {}
-
-  bool isDone() const { return written_ == plan_->size(); }
-  uint64_t written() const { return written_; }
-  /// Call it until `isDone()`.
-  void step();
-
- private:
-  bool copyRange();
-
-  const OutputPlan* plan_;
-  Sink* sink_;
-  uint64_t written_ = 0;
-  size_t piece_ = 0;
-  Bytes buffer_;
-};
 
 }  // namespace netlathe

@@ -1,7 +1,6 @@
 #include "tensor/strided_view.h"
 
 #include <algorithm>
-#include <cstring>
 #include <functional>
 #include <memory>
 #include <span>
@@ -9,6 +8,7 @@
 #include <vector>
 
 #include "base/sort.h"
+#include "kernels/block_copy.h"
 #include "tensor/recipe.h"
 
 namespace netlathe {
@@ -20,61 +20,7 @@ constexpr uint64_t kLargestSpan = uint64_t{2} << 20;
 /// Reading so many bytes that are not needed costs about as much as one more read.
 constexpr uint64_t kCheapGap = 4096;
 
-/// One axis of a block that is copied. Strides are in bytes.
-struct CopyAxis {
-  uint64_t count;
-  uint64_t from;
-  uint64_t to;
-};
 using CopyAxes = std::vector<CopyAxis>;
-
-template <size_t ItemSize>
-void copyPlane(const CopyAxis& outer, const CopyAxis& inner, const uint8_t* from, uint8_t* to) {
-  // A few rows of the source at a time, so that their cache lines are used up before they are evicted.
-  constexpr uint64_t kRows = 16;
-  const auto fromStep = static_cast<size_t>(inner.from);
-  const auto toStep = static_cast<size_t>(inner.to);
-  for (uint64_t start = 0; start < inner.count; start += kRows) {
-    const auto count = static_cast<size_t>(std::min(kRows, inner.count - start));
-    for (uint64_t row = 0; row < outer.count; ++row) {
-      const uint8_t* source = from + (row * outer.from) + (start * inner.from);
-      uint8_t* target = to + (row * outer.to) + (start * inner.to);
-      for (size_t index = 0; index < count; ++index) {
-        std::memcpy(target + (index * toStep), source + (index * fromStep), ItemSize);
-      }
-    }
-  }
-}
-
-/// Recurses once for each axis.
-void copyBlock(std::span<const CopyAxis> axes, size_t itemSize, const uint8_t* from, uint8_t* to) {
-  const CopyAxis single{1, itemSize, itemSize};
-  const CopyAxis& inner = axes.empty() ? single : axes.back();
-  const bool hasRuns = inner.from == itemSize && inner.to == itemSize;
-  if (axes.size() > (hasRuns ? 1 : 2)) {
-    for (uint64_t index = 0; index < axes[0].count; ++index) {
-      copyBlock(axes.subspan(1), itemSize, from + (index * axes[0].from), to + (index * axes[0].to));
-    }
-    return;
-  }
-  if (hasRuns) {
-    std::memcpy(to, from, static_cast<size_t>(inner.count) * itemSize);
-    return;
-  }
-  const CopyAxis& outer = axes.size() == 2 ? axes[0] : single;
-  switch (itemSize) {
-    case 1:
-      return copyPlane<1>(outer, inner, from, to);
-    case 2:
-      return copyPlane<2>(outer, inner, from, to);
-    case 4:
-      return copyPlane<4>(outer, inner, from, to);
-    case 8:
-      return copyPlane<8>(outer, inner, from, to);
-    default:
-      return copyPlane<16>(outer, inner, from, to);
-  }
-}
 
 /// Copies blocks of a payload into memory, with few reads and bounded buffers.
 class BlockReader {

@@ -29,8 +29,9 @@ SUITES = {
     "web-wasm": "targets:web_wasm",
     "openvino": "targets:openvino",
     "accelerators": "targets:accelerators",
+    "kernels": "kernels:run",
 }
-DEFAULT_SUITES = ["hub", "deep", "wide", "heavy", "scaled", "halved", "page", "page-weights"]
+DEFAULT_SUITES = ["hub", "deep", "wide", "heavy", "scaled", "halved", "kernels", "page", "page-weights"]
 
 
 def names_from(choices: list[str]) -> Callable[[str], list[str]]:

@@ -1,10 +1,10 @@
 #include "passes/half/hazards.h"
 
 #include <algorithm>
-#include <bit>
 #include <deque>
 #include <numeric>
 
+#include "tensor/compare.h"
 #include "tensor/recipe.h"
 
 namespace netlathe::half {
@@ -32,24 +32,7 @@ enum class Reach : uint8_t {
 };
 
 Fit measureFit(const Tensor& tensor) {
-  // The bits of magnitudes are ordered as the magnitudes are, and compare faster.
-  constexpr int32_t kInfinity = 0x7F800000;
-  constexpr uint64_t kCachedReadSize = 256 << 10;
-  const Payload& payload = *tensor.payload;
-  const bool isSlow =
-      Recipe::prefersLargeReads(payload) || (payload.range() && payload.range()->source->hasCostlyReads());
-  const uint64_t pieceSize = isSlow ? kRecipeReadSize : kCachedReadSize;
-  std::vector<int32_t> piece;
-  int32_t largest = 0;
-  for (uint64_t offset = 0; offset < payload.size(); offset += pieceSize) {
-    piece.resize(static_cast<size_t>(std::min(pieceSize, payload.size() - offset)) / sizeof(float));
-    payload.read(offset, {reinterpret_cast<uint8_t*>(piece.data()), piece.size() * sizeof(float)});
-    for (const int32_t bits : piece) {
-      const int32_t magnitude = bits & INT32_MAX;
-      largest = std::max(largest, magnitude < kInfinity ? magnitude : 0);
-    }
-  }
-  const auto peak = std::bit_cast<float>(largest);
+  const double peak = largestFiniteMagnitude(tensor);
   if (peak > kLargestHalf) return Fit::TooLarge;
   return peak > 0 && peak < 0x1p-14F ? Fit::TooSmall : Fit::Fits;
 }

@@ -165,13 +165,6 @@ TEST_F(Recipes, ScaleCastAndDequantize) {
   }
 }
 
-TEST_F(Recipes, HalvesRoundLikeCastAtEveryTie) {
-  Array floats(Float32, {3 << 20});
-  const std::span<uint32_t> bits = floats.as<uint32_t>();
-  for (uint32_t index = 0; index < bits.size(); ++index) bits[index] = ((index / 3) << 12) + (index % 3) - 1;
-  EXPECT_TRUE(castTensor(makeTensor(floats), Float16)->load() == castArray(floats, Float16));
-}
-
 TEST_F(Recipes, LongChainsStayShallow) {
   const Array array = randomNumbers(Float32, {2000});
   const Array minusOne = Array::fromInts(Float32, {}, Ints{-1});

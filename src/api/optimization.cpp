@@ -1,6 +1,7 @@
 #include "api/optimization.h"
 
 #include <algorithm>
+#include <iterator>
 
 #include "api/failure.h"
 #include "api/sample_inputs.h"
@@ -94,8 +95,9 @@ Strings findHints(const Model& model, const Options& options, const RewriteLog& 
   return hints;
 }
 
-void appendLog(RewriteLog& log, const RewriteLog& later) {
-  log.rewrites.insert(log.rewrites.end(), later.rewrites.begin(), later.rewrites.end());
+void appendLog(RewriteLog& log, RewriteLog later) {
+  if (log.rewrites.empty()) log.rewrites.swap(later.rewrites);
+  std::ranges::move(later.rewrites, std::back_inserter(log.rewrites));
   for (const PassRecord& record : later.passes) {
     auto sum = std::ranges::find(log.passes, record.name, &PassRecord::name);
     if (sum == log.passes.end()) sum = log.passes.insert(sum, {.name = record.name});
@@ -186,7 +188,7 @@ void Optimization::advance() {
   if (passes_) {
     if (!passes_->afterPass) passes_->afterPass = afterPass_;
     if (passes_->step()) return;
-    appendLog(log_, passes_->log());
+    appendLog(log_, passes_->takeLog());
     passes_.reset();
   } else {
     const Phase phase = std::move(phases_.front());

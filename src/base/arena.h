@@ -1,6 +1,8 @@
 #pragma once
 
+#include <algorithm>
 #include <cstdint>
+#include <memory>
 #include <vector>
 
 namespace netlathe {
@@ -9,18 +11,39 @@ namespace netlathe {
 template <typename T>
 class Arena {
  public:
-  T& add() {
-    if (size_ % kChunk == 0) chunks_.emplace_back().reserve(kChunk);
-    ++size_;
-    return chunks_.back().emplace_back();
+  Arena() = default;
+  Arena(const Arena&) = delete;
+  Arena& operator=(const Arena&) = delete;
+  ~Arena() {
+    for (uint32_t index = 0; index < size_; ++index) std::destroy_at(&(*this)[index]);
   }
-  T& operator[](uint32_t index) { return chunks_[index / kChunk][index % kChunk]; }
-  const T& operator[](uint32_t index) const { return chunks_[index / kChunk][index % kChunk]; }
+
+  T& add() {
+    if (size_ == rows_.size() * kRow) addBlock();
+    T* added = std::construct_at(rows_[size_ / kRow] + (size_ % kRow));
+    ++size_;
+    return *added;
+  }
+  T& operator[](uint32_t index) { return rows_[index / kRow][index % kRow]; }
+  const T& operator[](uint32_t index) const { return rows_[index / kRow][index % kRow]; }
   uint32_t size() const { return size_; }
 
  private:
-  static constexpr uint32_t kChunk = 256;
-  std::vector<std::vector<T>> chunks_;
+  static constexpr uint32_t kRow = 256;
+  struct Release {
+    void operator()(void* block) const { ::operator delete(block); }
+  };
+
+  /// Blocks double until they span several huge pages.
+  void addBlock() {
+    const size_t rows = std::clamp<size_t>(rows_.size(), 1, 256);
+    std::unique_ptr<void, Release> block(::operator new(rows * kRow * sizeof(T)));
+    auto* first = static_cast<T*>(blocks_.emplace_back(std::move(block)).get());
+    for (size_t row = 0; row < rows; ++row) rows_.push_back(first + (row * kRow));
+  }
+
+  std::vector<std::unique_ptr<void, Release>> blocks_;
+  std::vector<T*> rows_;
   uint32_t size_ = 0;
 };
 

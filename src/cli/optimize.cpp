@@ -68,16 +68,23 @@ Verification verifyOptimized(const Model& model, const Options& applied, const V
   fail(*verification.failure, "; nothing was written");
 }
 
+/// Taking a large graph apart takes long, and the process is about to end.
+void keepUntilExit(std::unique_ptr<Model> model) {
+  static auto* const kept = new std::vector<std::unique_ptr<Model>>;
+  kept->push_back(std::move(model));
+}
+
 Report optimizeFile(const Arguments& arguments, Host& host) {
   const std::string& input = arguments.operands[0];
   const std::string& output = arguments.operands[1];
   ProgressLine progress(host, arguments.has(kQuietFlag));
   outputFormat(output);
-  const ModelFile file = loadModel(host.files(), input);
+  ModelFile file = loadModel(host.files(), input);
   requireFolderOf(output, host);
   if (const auto path = arguments.value(kReportFlag)) checkReportPath(*path, arguments, host);
 
   Options options = withoutUnusedOutputs(arguments, *file.model);
+  options.timesRules = arguments.has(kReportFlag) || arguments.has(kJsonFlag);
   std::optional<VerifyOptions> verifying;
   if (arguments.has(kVerifyFlag)) verifying = verifyOptionsOf(arguments, options.inputsFrom);
   if (verifying) requireRuntime(*file.model, *verifying);
@@ -100,6 +107,7 @@ Report optimizeFile(const Arguments& arguments, Host& host) {
     const bool isPage = hasEnding(*path, ".html");
     saveText(isPage ? toHtml(report, *file.model, fileName(input)) : toJson(report) + '\n', *path, host);
   }
+  keepUntilExit(std::move(file.model));
   return report;
 }
 

@@ -12,6 +12,7 @@ bool Graph::isWithin(const Graph* other) const {
 }
 
 Nodes Graph::nodes() const {
+  if (!listsErasedNodes_) return nodes_;
   Nodes alive;
   alive.reserve(nodes_.size());
   std::ranges::copy_if(nodes_, std::back_inserter(alive), &Node::isAlive);

@@ -28,6 +28,10 @@ class Graph {
 
   /// A copy of the list, so the graph may change during a walk. New nodes come last: see `sortNodes`.
   Nodes nodes() const;
+  /// True only if the list is in an order in which the nodes can run.
+  bool isSorted() const { return isSorted_; }
+  /// False only if none of its nodes holds a graph.
+  bool mayHoldGraphs() const { return mayHoldGraphs_; }
   /// Constants, and inputs that have a default, in the file's order.
   Values initializers() const;
 
@@ -43,6 +47,9 @@ class Graph {
   friend class Model;
 
   GraphId id_{};
+  bool isSorted_ = true;
+  bool mayHoldGraphs_ = false;
+  bool listsErasedNodes_ = false;
   Node* owner_ = nullptr;
   Node* return_ = nullptr;
   Values inputs_;

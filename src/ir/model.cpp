@@ -135,9 +135,10 @@ Value* Model::addConstant(Graph* graph, TensorRef tensor, std::string name) {
 
 void Model::addOutput(Graph* graph, Value* value, Declaration declaration) {
   Node* end = graph->return_;
-  end->inputs_.push_back(value);
-  end->useSlots_.push_back(0);
+  end->inputs_.push(value);
+  end->useSlots_.push(0);
   link(end, end->inputs_.size() - 1);
+  forgetOrder(graph->parent());
   graph->outputDeclarations.push_back(std::move(declaration));
 }
 
@@ -191,7 +192,7 @@ void Model::freezeDefaults(Graph* graph) {
 
 Node* Model::addNode(Graph* graph, const Operator* op, Values inputs, Values outputs, Attributes attributes) {
   Node* created = draftNode(graph, op, std::move(inputs), 0, std::move(attributes));
-  created->outputs_ = std::move(outputs);
+  created->outputs_.assign(outputs);
   for (uint32_t index = 0; index < created->outputs_.size(); ++index) {
     Value* result = created->outputs_[index];
     if (!result) continue;
@@ -209,11 +210,11 @@ Node* Model::draftNode(Graph* graph, const Operator* op, Values inputs, size_t o
   draft.id_ = NodeId{nodes_.size() - 1};
   draft.graph_ = graph;
   draft.op_ = op;
-  draft.inputs_ = std::move(inputs);
+  draft.inputs_.assign(inputs);
   draft.attributes = std::move(attributes);
-  draft.outputs_.reserve(outputCount);
+  draft.outputs_.resize(outputCount);
   for (uint32_t index = 0; index < outputCount; ++index) {
-    Value* result = draft.outputs_.emplace_back(newValue(graph, ValueKind::Result, {}));
+    Value* result = draft.outputs_[index] = newValue(graph, ValueKind::Result, {});
     result->producer_ = &draft;
     result->resultIndex_ = index;
   }
@@ -226,14 +227,22 @@ void Model::attach(Node* draft) {
   draft->useSlots_.resize(draft->inputs_.size());
   for (size_t index = 0; index < draft->inputs_.size(); ++index) link(draft, index);
   draft->graph_->nodes_.push_back(draft);
+  // A node may come last as long as nothing reads it, so a file that is in order is never sorted.
+  const bool isRead = std::ranges::any_of(draft->outputs_, [](const Value* each) { return each && each->isUsed(); });
+  forgetOrder(isRead ? draft->graph_ : draft->graph_->parent());
   setOperator(draft, draft->op_);
+}
+
+/// What a subgraph reads also orders the nodes that hold it.
+void Model::forgetOrder(Graph* graph) {
+  for (; graph; graph = graph->parent()) graph->isSorted_ = false;
 }
 
 void Model::link(Node* node, size_t index) {
   Value* value = node->inputs_[index];
   if (!value) return;
   node->useSlots_[index] = static_cast<uint32_t>(value->uses_.size());
-  value->uses_.push_back({node, static_cast<uint32_t>(index)});
+  value->uses_.push({node, static_cast<uint32_t>(index)});
   if (node->isReturn() && node->graph_ == value->graph_) ++value->returns_;
 }
 
@@ -244,7 +253,7 @@ void Model::unlink(Node* node, size_t index) {
   const uint32_t slot = node->useSlots_[index];
   value->uses_[slot] = last;
   last.node->useSlots_[last.index] = slot;
-  value->uses_.pop_back();
+  value->uses_.pop();
   if (node->isReturn() && node->graph_ == value->graph_) --value->returns_;
 }
 
@@ -252,26 +261,32 @@ void Model::setInput(Node* node, size_t index, Value* value) {
   unlink(node, index);
   node->inputs_[index] = value;
   link(node, index);
+  forgetOrder(node->graph_);
 }
 
 void Model::setInputs(Node* node, Values inputs) {
   for (size_t index = 0; index < node->inputs_.size(); ++index) unlink(node, index);
-  node->inputs_ = std::move(inputs);
+  node->inputs_.assign(inputs);
   node->useSlots_.resize(node->inputs_.size());
   for (size_t index = 0; index < node->inputs_.size(); ++index) link(node, index);
+  forgetOrder(node->graph_);
   node->malformed = isMalformed(*node);
 }
 
 void Model::omitOutput(Node* node, size_t index) {
   if (Value* result = std::exchange(node->outputs_[index], nullptr)) result->graph_ = nullptr;
-  while (!node->outputs_.empty() && !node->outputs_.back()) node->outputs_.pop_back();
+  while (!node->outputs_.empty() && !node->outputs_.back()) node->outputs_.pop();
 }
 
 void Model::setOperator(Node* node, const Operator* op) {
   node->op_ = op;
   node->malformed = isMalformed(*node);
   for (const Attribute& attribute : node->attributes) {
-    for (Graph* graph : attribute.graphs()) graph->owner_ = node;
+    for (Graph* graph : attribute.graphs()) {
+      graph->owner_ = node;
+      node->graph_->mayHoldGraphs_ = true;
+      forgetOrder(node->graph_);
+    }
   }
 }
 
@@ -289,6 +304,7 @@ void Model::addOrderingEdge(Node* first, Node* second) {
   }
   first->ordering_->before.push_back(second);
   second->ordering_->after.push_back(first);
+  forgetOrder(second->graph_);
 }
 
 void Model::bypassOrdering(Node* node) {
@@ -303,6 +319,8 @@ void Model::bypassOrdering(Node* node) {
 
 void Model::setNodeOrder(Graph* graph, Nodes order) {
   graph->nodes_ = std::move(order);
+  graph->isSorted_ = true;
+  graph->listsErasedNodes_ = false;
   std::erase_if(graph->initializers_, [](const Value* initializer) { return !initializer->isAlive(); });
 }
 
@@ -315,7 +333,9 @@ void Model::erase(Node* node) {
   for (size_t index = 0; index < node->inputs_.size(); ++index) unlink(node, index);
   bypassOrdering(node);
   node->state_ = Node::State::Erased;
-  node->useSlots_ = {};
+  node->graph_->listsErasedNodes_ = true;
+  // The next sorting drops it from the list.
+  node->graph_->isSorted_ = false;
   for (Value* result : node->outputs_) {
     if (!result) continue;
     result->kind_ = ValueKind::Undefined;

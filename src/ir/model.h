@@ -131,7 +131,7 @@ class Model {
   void setOperator(Node* node, const Operator* op);
   void replaceUses(Value* from, Value* to);
   void addOrderingEdge(Node* first, Node* second);
-  /// `order` holds exactly the live nodes of `graph`.
+  /// `order` holds exactly the live nodes of `graph`, in an order in which they can run.
   void setNodeOrder(Graph* graph, Nodes order);
 
   /// With its results and subgraphs. Ordering edges through it are joined. Results still in use become undefined.
@@ -155,6 +155,7 @@ class Model {
   void resolve(ScopedOperator& entry) const;
   void detachDefinition(Value* value);
   void eraseContents(Graph* graph);
+  static void forgetOrder(Graph* graph);
   static void link(Node* node, size_t index);
   static void unlink(Node* node, size_t index);
   void bypassOrdering(Node* node);

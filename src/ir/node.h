@@ -7,6 +7,7 @@
 #include <string_view>
 #include <vector>
 
+#include "base/small_list.h"
 #include "ir/attribute.h"
 #include "ir/operator.h"
 #include "ir/value.h"
@@ -39,7 +40,7 @@ class Node {
   std::span<Value* const> outputs() const { return outputs_; }
   Value* input(size_t index) const { return index < inputs_.size() ? inputs_[index] : nullptr; }
   Value* output(size_t index = 0) const { return index < outputs_.size() ? outputs_[index] : nullptr; }
-  Values inputList() const { return inputs_; }
+  Values inputList() const { return {inputs_.begin(), inputs_.end()}; }
 
   /// Nodes of the same graph that must run first, although no value says so.
   std::span<Node* const> runsAfter() const;
@@ -64,12 +65,12 @@ class Node {
   std::string describe() const;
 
   std::string name;
-  /// Graphs in them are bound to the node when it is attached.
-  Attributes attributes;
   /// Fields of the file format that are carried without being understood.
   std::string extra;
   /// The nodes that a rewrite made this one from; empty for a node of the file. They may be erased by now.
   std::vector<NodeId> derivedFrom;
+  /// Graphs in them are bound to the node when it is attached, or by `Model::setOperator`.
+  Attributes attributes;
   /// Set by `--keep`.
   bool kept = false;
   /// It does not fit its operator's signature, or takes an attribute from a function's caller.
@@ -87,10 +88,10 @@ class Node {
   NodeId id_{};
   Graph* graph_ = nullptr;
   const Operator* op_ = nullptr;
-  Values inputs_;
+  SmallList<Value*, 2> inputs_;
+  SmallList<Value*, 1> outputs_;
   /// Where each input lists this use, so that it is removed in constant time.
-  std::vector<uint32_t> useSlots_;
-  Values outputs_;
+  SmallList<uint32_t, 2> useSlots_;
   std::unique_ptr<OrderingEdges> ordering_;
 };
 

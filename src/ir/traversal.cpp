@@ -9,7 +9,8 @@ namespace netlathe {
 namespace {
 
 bool holdsGraphs(const Node& node) {
-  return std::ranges::any_of(node.attributes, [](const Attribute& attribute) { return !attribute.graphs().empty(); });
+  return node.graph()->mayHoldGraphs() &&
+         std::ranges::any_of(node.attributes, [](const Attribute& attribute) { return !attribute.graphs().empty(); });
 }
 
 void appendPredecessors(const Node& node, Nodes& found) {
@@ -45,6 +46,7 @@ class VisitMarks {
 std::vector<Graph*> graphsWithin(Graph* graph) {
   std::vector<Graph*> graphs{graph};
   for (size_t next = 0; next < graphs.size(); ++next) {
+    if (!graphs[next]->mayHoldGraphs()) continue;
     for (const Node* node : graphs[next]->nodes()) {
       for (const Attribute& attribute : node->attributes) {
         for (Graph* held : attribute.graphs()) graphs.push_back(held);
@@ -64,7 +66,7 @@ std::vector<Graph*> allGraphs(const Model& model) {
 
 Nodes nodesWithin(Graph* graph) {
   Nodes nodes = graph->nodes();
-  for (size_t next = 0; next < nodes.size(); ++next) {
+  for (size_t next = 0; graph->mayHoldGraphs() && next < nodes.size(); ++next) {
     for (const Graph* held : nodes[next]->subgraphs()) {
       for (Node* node : held->nodes()) nodes.push_back(node);
     }
@@ -102,6 +104,7 @@ Nodes predecessors(const Node& node) {
 }
 
 RunOrder runOrder(const Graph* graph) {
+  if (graph->isSorted()) return {.nodes = graph->nodes()};
   const Nodes present = graph->nodes();
   VisitMarks marks(present);
   Nodes order;
@@ -130,6 +133,7 @@ RunOrder runOrder(const Graph* graph) {
 }
 
 Node* sortNodes(Model& model, Graph* graph) {
+  if (graph->isSorted()) return nullptr;
   RunOrder order = runOrder(graph);
   if (!order.onCycle) model.setNodeOrder(graph, std::move(order.nodes));
   return order.onCycle;

@@ -8,6 +8,7 @@
 #include <string_view>
 #include <vector>
 
+#include "base/small_list.h"
 #include "ir/declaration.h"
 #include "ir/type.h"
 #include "tensor/tensor.h"
@@ -92,7 +93,7 @@ class Value {
   uint32_t returns_ = 0;
   Graph* graph_ = nullptr;
   Node* producer_ = nullptr;
-  std::vector<Use> uses_;
+  SmallList<Use, 1> uses_;
 };
 
 using Values = std::vector<Value*>;

@@ -57,6 +57,7 @@ class StagedManager final : public PassManager {
 
   double progress() const override { return finished_ ? 1 : progress_; }
   const RewriteLog& log() const override { return rewriter_.log(); }
+  RewriteLog takeLog() override { return std::move(rewriter_.log()); }
 
  private:
   Model& model() const { return rewriter_.model(); }

@@ -24,6 +24,8 @@ class PassManager {
   /// From 0 to 1; it never falls.
   virtual double progress() const = 0;
   virtual const RewriteLog& log() const = 0;
+  /// After the last step.
+  virtual RewriteLog takeLog() = 0;
 
   /// Called with the model in a state that can be printed, after each run of a pass that changed it.
   std::function<void(std::string_view pass)> afterPass;

@@ -14,6 +14,8 @@ struct RewriteSettings {
   bool checkRewrites = false;
   bool validateEachPass = false;
   std::optional<uint64_t> stopAfter;
+  /// Reading the clock for each node is a noticeable part of a run. Without it, the log has no times of rules.
+  bool timesRules = true;
 };
 
 }  // namespace netlathe

@@ -1,6 +1,7 @@
 #include "rewrite/walk.h"
 
 #include <algorithm>
+#include <optional>
 #include <string>
 #include <utility>
 
@@ -88,10 +89,11 @@ void Walk::visit(Node* node) {
 
 bool Walk::rewrite(Node* node, bool isRevisit) {
   if (rewriter_.isStopped()) return false;
-  Stopwatch stopwatch;
+  std::optional<Stopwatch> stopwatch;
+  if (rewriter_.settings().timesRules) stopwatch.emplace();
   for (const RuleGroup& group : rulesFor(node->op())) {
     const bool changed = tryRules(group, *node, isRevisit);
-    group.record->seconds += stopwatch.lap();
+    if (stopwatch) group.record->seconds += stopwatch->lap();
     group.record->rewrites += uint64_t{changed};
     if (changed) return true;
   }

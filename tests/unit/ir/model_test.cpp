@@ -47,6 +47,24 @@ TEST(Sorting, FollowsOrderingEdgesThroughAnErasedNode) {
   EXPECT_EQ(model->mainGraph()->nodes(), (Nodes{nodes[2], nodes[0]}));
 }
 
+TEST(Sorting, IsNeededAgainAfterAChangeOfOperandsOrCaptures) {
+  const auto model =
+      parseText(cat("graph(x: f32[2], c: bool[]) { y = If(c) then_branch=graph() { t = Abs(x); return t }",
+                    " else_branch=graph() { e = Exp(x); return e }; a = Neg(x); b = Sin(x); return y }"));
+  Graph* graph = model->mainGraph();
+  const Nodes nodes = graph->nodes();
+  sortNodes(*model, graph);
+  model->setInput(nodes[1], 0, nodes[2]->output());
+  sortNodes(*model, graph);
+  EXPECT_EQ(graph->nodes(), (Nodes{nodes[0], nodes[2], nodes[1]}));
+  model->addOutput(nodes[0]->subgraphs()[0], nodes[2]->output());
+  sortNodes(*model, graph);
+  EXPECT_EQ(graph->nodes(), (Nodes{nodes[2], nodes[0], nodes[1]}));
+  model->setInput(valueNamed(*model, "e")->producer(), 0, nodes[1]->output());
+  sortNodes(*model, graph);
+  EXPECT_EQ(graph->nodes(), (Nodes{nodes[2], nodes[1], nodes[0]}));
+}
+
 TEST(Sorting, NeedsNoStackForALongChain) {
   constexpr int kLength = 30000;
   std::string text = "graph(v0: f32[2]) {\n";

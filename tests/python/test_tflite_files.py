@@ -177,6 +177,14 @@ def test_a_broken_file_gets_one_line(native, tmp_path, table, field, value, mess
     assert message in native.error("convert", save(model, tmp_path / "in.tflite"), tmp_path / "out.tflite")
 
 
+def test_a_huge_tensor_without_data_survives_another_format(native, tmp_path):
+    model = small_model()
+    model.subgraphs[0].tensors[1].shape, model.subgraphs[0].tensors[1].buffer = [2**30, 2**30], 0
+    native("convert", save(model, tmp_path / "in.tflite"), tmp_path / "kept.nlg")
+    native("convert", tmp_path / "kept.nlg", tmp_path / "out.tflite")
+    assert list(load(tmp_path / "out.tflite").subgraphs[0].tensors[1].shape) == [2**30, 2**30]
+
+
 def test_damage_never_crashes(native, tmp_path):
     intact, chance = packed(small_model()), random.Random(0)
     for _ in range(150):

@@ -112,7 +112,8 @@ class SubgraphReader {
     if (value->kind() != ValueKind::Undefined && !data) return;
     if (value->producer()) fail("the tensor ", quote(value->name), " is both a constant and a result");
     const std::optional<int64_t> count = checkedCount(tensor.shape);
-    const bool isPlain = !tensor.isCarried && count && *count <= kMaxElements && elementBits(value->element()) > 0;
+    const bool fitsLimit = count && *count <= kMaxElements;
+    const bool isPlain = !tensor.isCarried && fitsLimit && elementBits(value->element()) > 0;
     const uint64_t needed = isPlain ? packedBytes(value->element(), *count) : 0;
     const uint64_t stored = data ? data->size() : 0;
     if (data && stored < needed && !parts_.isCompressed) {
@@ -123,7 +124,7 @@ class SubgraphReader {
                                                                      .dims = tensor.shape,
                                                                      .payload = data ? data : ownedPayload({}),
                                                                      .encoding = encoding})
-                             : carriedTensor(value->element(), count ? tensor.shape : Ints(), data, encoding);
+                             : carriedTensor(value->element(), fitsLimit ? tensor.shape : Ints(), data, encoding);
     if (value->kind() == ValueKind::Input) {
       model_.setDefault(value, std::move(elements));
     } else {

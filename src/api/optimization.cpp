@@ -122,6 +122,7 @@ Optimization::Optimization(Model& model, std::string name, Options options, cons
     before_ = summarize(model);
     if (options_.provenance) originals_ = labelAllNodes(model);
     changeInterface(model, options_);
+    if (profile_.alignment) model.dataAlignment = static_cast<size_t>(*profile_.alignment);
     planPhases(open);
     while (!passes_ && !phases_.empty()) advance();
   });
@@ -137,6 +138,7 @@ void Optimization::planPhases(const SourceOpener& open) {
     phases_.push_back(convertingOpset(opset, !isDown));
   }
   phases_.push_back(optimizing());
+  if (!options_.target.empty()) phases_.push_back(placing());
   if (!options_.opset && !profile_.operators && options_.passes.empty() && !options_.exact && !options_.stopAfter) {
     phases_.emplace_back([this] { opsetSaving_ = findOpsetSaving(*model_, options_.skip); });
   }
@@ -154,11 +156,32 @@ Optimization::Phase Optimization::optimizing(const Strings& skipped) {
   Strings skip = options_.skip;
   tailorRules(profile_, *model_, passes, skip);
   skip.insert(skip.end(), skipped.begin(), skipped.end());
-  return [this, passes, skip] {
-    RewriteSettings settings = options_;
-    if (auto& limit = settings.stopAfter) *limit -= std::min<uint64_t>(*limit, log_.rewrites.size());
-    passes_ = startOptimizing(*model_, passes, skip, settings, userRules_);
+  return [this, passes, skip] { passes_ = startOptimizing(*model_, passes, skip, remainingSettings(), userRules_); };
+}
+
+Optimization::Phase Optimization::placing() {
+  return [this] {
+    Strings passes = options_.passes;
+    Strings skip = options_.skip;
+    tailorRules(profile_, *model_, passes, skip);
+    if (userRules_) {
+      // The user's rules take no part here, and the catalogue does not know their names.
+      const auto isOwn = [this](std::string_view name) {
+        return name == userRules_->name || std::ranges::count(userRules_->rules, name, &Rule::name) > 0;
+      };
+      std::erase_if(skip, isOwn);
+      if (std::erase_if(passes, isOwn) > 0 && passes.empty()) return;
+    }
+    for (const RewriteLog& log : fitToPlacement(*model_, profile_, passes, skip, remainingSettings())) {
+      appendLog(log_, log);
+    }
   };
+}
+
+RewriteSettings Optimization::remainingSettings() const {
+  RewriteSettings settings = options_;
+  if (auto& limit = settings.stopAfter) *limit -= std::min<uint64_t>(*limit, log_.rewrites.size());
+  return settings;
 }
 
 Optimization::Phase Optimization::convertingOpset(int64_t opset, bool mayRetry) {

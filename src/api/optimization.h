@@ -52,6 +52,9 @@ class Optimization {
   /// If a node cannot be expressed and `mayRetry` is set, it optimizes and tries once more.
   Phase convertingOpset(int64_t opset, bool mayRetry);
   Phase halving(const SourceOpener& open);
+  Phase placing();
+  /// With the part of `stopAfter` that is left.
+  RewriteSettings remainingSettings() const;
   void advance();
   /// Adds the time of `work` to the report's, and the model's name to its errors.
   void timed(const std::function<void()>& work);

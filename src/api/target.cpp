@@ -1,5 +1,8 @@
 #include "api/target.h"
 
+#include <algorithm>
+
+#include "analysis/inference.h"
 #include "api/csv.h"
 #include "api/failure.h"
 #include "api/json.h"
@@ -8,6 +11,7 @@
 #include "base/error.h"
 #include "ir/verifier.h"
 #include "passes/interface.h"
+#include "targets/placement.h"
 
 namespace netlathe {
 namespace {
@@ -18,6 +22,7 @@ Json supportJson(const Support& support) {
   Json json;
   json["nodes"] = support.nodes;
   json["partitions"] = support.partitions;
+  json["transposes"] = support.transposes;
   Json& fallbacks = json["fallbacks"] = Json::array();
   for (const Fallback& fallback : support.fallbacks) {
     Json& entry = fallbacks.emplace_back();
@@ -50,9 +55,13 @@ Strings targetHints(Model& model, const Profile& profile) {
     hints.push_back(cat("The target needs static shapes. --input-shape fixes that of ", quote(input->name), '.'));
     break;
   }
-  if (const size_t count = profile.operators ? findSupport(model, profile).fallbacks.size() : 0; count > 0) {
-    hints.push_back(cat("The target cannot run ", formatCount(count), count == 1 ? " node" : " nodes",
-                        ". netlathe inspect --target says why."));
+  if (!profile.operators) return hints;
+  inferModel(model);
+  const std::vector<Obstacle> obstacles = placeNodes(model, profile);
+  if (const size_t count = obstacles.size() - static_cast<size_t>(std::ranges::count(obstacles, Obstacle()));
+      count > 0) {
+    hints.push_back(cat("The target leaves ", formatCount(count), count == 1 ? " node" : " nodes",
+                        " to the CPU. netlathe inspect --target says why."));
   }
   return hints;
 }

@@ -42,6 +42,7 @@ std::string inspectForTarget(const std::string& path, const Options& options, bo
   table.addRow({"Nodes", formatCount(fit.before.nodes), formatCount(fit.after.nodes)});
   table.addRow({"Left to the CPU", formatCount(fit.before.fallbacks.size()), formatCount(fit.after.fallbacks.size())});
   table.addRow({"Partitions", formatCount(fit.before.partitions), formatCount(fit.after.partitions)});
+  table.addRow({"Transposes", formatCount(fit.before.transposes), formatCount(fit.after.transposes)});
   return cat(fallbackText("before", fit.before), fallbackText("after", fit.after), table.toString());
 }
 

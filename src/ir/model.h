@@ -80,6 +80,8 @@ class Model {
   Header header;
   /// Makes each size of the inputs a symbol of its own, whatever its name.
   bool distrustDimNames = false;
+  /// In a data file that is written for it, each tensor starts at a multiple of this power of two, or of a larger one.
+  size_t dataAlignment = 1;
   Effort effort;
 
   /// Set `header.opsets` and add the functions first: an operator is resolved when it is first asked for.

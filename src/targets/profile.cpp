@@ -31,6 +31,13 @@ class ProfileField {
     return json_.get<int64_t>();
   }
 
+  int64_t alignment() const {
+    constexpr int64_t kLargestPage = 2 << 20;
+    const int64_t bytes = count();
+    expect(bytes <= kLargestPage && (bytes & (bytes - 1)) == 0, "a power of two, up to 2097152");
+    return bytes;
+  }
+
   Strings words() const {
     expect(json_.is_string() || json_.is_array(), "names, in an array or with spaces between them");
     Strings words;
@@ -112,12 +119,14 @@ constexpr FieldReader kFieldReaders[] = {
     {"constantOperands", [](Profile& p, const ProfileField& f) { p.constantOperands = f.numbersByOperator(); }},
     {"maxRank", [](Profile& p, const ProfileField& f) { p.maxRank = f.count(); }},
     {"maxSize", [](Profile& p, const ProfileField& f) { p.maxSize = f.count(); }},
+    {"maxSplit", [](Profile& p, const ProfileField& f) { p.maxSplit = f.count(); }},
     {"staticShapes", [](Profile& p, const ProfileField& f) { p.staticShapes = f.flag(); }},
     {"explicitBroadcasts", [](Profile& p, const ProfileField& f) { p.explicitBroadcasts = f.flag(); }},
+    {"sizesOnCpu", [](Profile& p, const ProfileField& f) { p.sizesOnCpu = f.flag(); }},
     {"passes", [](Profile& p, const ProfileField& f) { p.passes = f.words(); }},
     {"skip", [](Profile& p, const ProfileField& f) { p.skip = f.words(); }},
     {"layout", [](Profile& p, const ProfileField& f) { p.layout = f.oneOf("nchw", "nhwc"); }},
-    {"alignment", [](Profile& p, const ProfileField& f) { p.alignment = f.count(); }},
+    {"alignment", [](Profile& p, const ProfileField& f) { p.alignment = f.alignment(); }},
 };
 
 Profile profileNamed(std::string_view name) {
@@ -145,6 +154,12 @@ ProfileJson parseProfileText(std::string_view text) {
 }
 
 }  // namespace
+
+bool Profile::has(std::string_view op, ElementType type) const {
+  if (!has(op) || std::ranges::count(lackedTypes, type) > 0) return false;
+  const auto* types = operators ? &operators->find(op)->second : nullptr;
+  return !types || types->empty() || std::ranges::count(*types, type) > 0;
+}
 
 std::vector<BuiltInProfile> builtInProfiles() {
   return {

@@ -32,8 +32,11 @@ struct Profile {
   ByOperator<int64_t> constantOperands;
   std::optional<int64_t> maxRank;
   std::optional<int64_t> maxSize;
+  /// The most parts of a Split.
+  std::optional<int64_t> maxSplit;
   bool staticShapes = false;
   bool explicitBroadcasts = false;
+  bool sizesOnCpu = false;
 
   Strings passes;
   Strings skip;
@@ -41,6 +44,7 @@ struct Profile {
   std::optional<int64_t> alignment;
 
   bool has(std::string_view op) const { return !operators || operators->contains(op); }
+  bool has(std::string_view op, ElementType type) const;
 };
 
 struct BuiltInProfile {

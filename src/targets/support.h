@@ -22,6 +22,8 @@ struct Support {
   std::vector<Fallback> fallbacks;
   /// The fewest groups that the other nodes can run in, summed over all graphs.
   uint64_t partitions = 0;
+  /// With those that the runtime adds for its layout.
+  uint64_t transposes = 0;
 };
 
 /// The model is verified. It is inferred on the way.

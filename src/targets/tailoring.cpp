@@ -4,8 +4,15 @@
 #include <string_view>
 #include <utility>
 
+#include "analysis/inference.h"
 #include "base/error.h"
+#include "passes/finish.h"
+#include "passes/optimizer.h"
 #include "passes/passes.h"
+#include "rewrite/selection.h"
+#include "targets/layout.h"
+#include "targets/narrowing.h"
+#include "targets/wide_splits.h"
 
 namespace netlathe {
 namespace {
@@ -13,7 +20,6 @@ namespace {
 /// The rules that bring in an operator which the model may not have had. Those that a rule of `decompose` undoes
 /// need no row.
 constexpr std::pair<std::string_view, std::string_view> kRulesThatMake[] = {
-    {"BatchNormalization", "scale-chain"},
     {"Clip", "clamp-chain"},
     {"Compress", "mask-to-compress gather-by-mask"},
     {"DepthToSpace", "depth-to-space"},
@@ -46,6 +52,8 @@ void addRulesForOperators(const Profile& profile, Strings& wanted, Strings& unwa
     if (profile.has(op)) continue;
     for (const std::string_view rule : splitWords(rules)) unwanted.emplace_back(rule);
   }
+  // It would run a MatMul at the rank of the reshapes around it.
+  if (profile.maxRank) unwanted.emplace_back("unwrap-rows");
   if (profile.explicitBroadcasts) wanted.emplace_back(kExplicitBroadcastsPass.name);
 }
 
@@ -64,6 +72,25 @@ void tailorRules(const Profile& profile, const Model& model, Strings& passes, St
   skip.insert(skip.end(), unwanted.begin(), unwanted.end());
   if (passes.empty() && !wanted.empty()) passes.emplace_back("default");
   if (isAsked("default")) passes.insert(passes.end(), wanted.begin(), wanted.end());
+}
+
+std::vector<RewriteLog> fitToPlacement(Model& model, const Profile& profile, const Strings& passes, const Strings& skip,
+                                       RewriteSettings settings) {
+  std::vector<RewriteLog> logs;
+  if (model.dialect().name() != "onnx") return logs;
+  const Selection selection = selectRules(passCatalogue(), "onnx", passes, skip, settings.exact);
+  const auto isOn = [&selection](const Pass& pass) { return selection.rules.contains(pass.rules.data()); };
+  if (isOn(kTransposeMotionPass)) logs = arrangeForLayout(model, profile, skip, settings);
+  if (!isOn(kNarrowIndicesPass) && !profile.maxSplit) return logs;
+  prepareModel(model);
+  inferModel(model);
+  Rewriter rewriter(model, settings, {});
+  if (isOn(kNarrowIndicesPass)) narrowIntegers(rewriter, profile);
+  if (profile.maxSplit) limitSplits(rewriter, static_cast<size_t>(std::max<int64_t>(*profile.maxSplit, 2)));
+  if (!rewriter.log().rewrites.empty()) inferModel(model);
+  finishModel(model);
+  logs.push_back(std::move(rewriter.log()));
+  return logs;
 }
 
 }  // namespace netlathe

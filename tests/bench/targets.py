@@ -102,10 +102,11 @@ def on_gpu(back_end: str, arguments: Namespace) -> bool:
             pair([len(claim["fallbacks"]) for claim in trial.claims]),
             pair([run.copies for run in trial.runs]),
             pair([run.transposes for run in trial.runs]),
+            pair([claim["transposes"] for claim in trial.claims]),
         ]
         for trial in trials
     ]
-    print(f"{markdown('Model, Nodes on the CPU, By inspect, Copies, Transposes', rows)}\n")
+    print(f"{markdown('Model, Nodes on the CPU, By inspect, Copies, Transposes, By inspect', rows)}\n")
     return report_times(trials)
 
 

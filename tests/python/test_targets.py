@@ -1,7 +1,9 @@
 """--target, netlathe targets and inspect --target."""
 
 import json
+import math
 
+import numpy as np
 import onnx
 import pytest
 
@@ -74,6 +76,7 @@ def test_explicit_broadcasts(operators, write):
         ("[]", "JSON object"),
         ('{"maxrank": 5}', "did you mean 'maxRank'"),
         ('{"maxRank": -1}', "whole numbers"),
+        ('{"alignment": 48}', "power of two"),
         ('{"operators": {"float": "Add"}}', "'float'"),
         ('{"extends": "gpu"}', "no target 'gpu'"),
         ("[" * 100000, "nested too deeply"),
@@ -100,8 +103,8 @@ def test_inspect_counts_fallbacks_and_partitions(netlathe, write):
     text = "opset 14\ngraph(x: f32[2]) { a = Relu(x); b = HardSwish(a); c = Tanh(a); y = Add(b, c); return y }"
     fit = json.loads(netlathe("inspect", write("in.txt", text), "--target", "coreml", "--json").stdout)
     fallback = {"node": "b", "operator": "HardSwish", "reason": "no such operator"}
-    assert fit["before"] == {"nodes": 4, "partitions": 2, "fallbacks": [fallback]}
-    assert fit["after"] == {"nodes": 5, "partitions": 1, "fallbacks": []}
+    assert fit["before"] == {"nodes": 4, "partitions": 2, "transposes": 0, "fallbacks": [fallback]}
+    assert fit["after"] == {"nodes": 5, "partitions": 1, "transposes": 0, "fallbacks": []}
 
 
 @pytest.mark.parametrize(
@@ -120,3 +123,20 @@ def test_inspect_counts_fallbacks_and_partitions(netlathe, write):
 def test_inspect_gives_the_reason(native, write, profile, reason):
     model = write("in.txt", "graph(x: f32[n,4], b: f32[4]) { y = Add(x, b); return y }")
     assert reason in native("inspect", model, "--target", write("p.json", json.dumps(profile))).stdout
+
+
+@pytest.mark.parametrize(("target", "alignment"), [("portable", 16), ("cuda", 256), ('{"alignment": 8192}', 8192)])
+def test_external_data_is_aligned(netlathe, tmp_path, target, alignment):
+    weights = [onnx.numpy_helper.from_array(np.arange(size, dtype=np.float32), f"w{size}") for size in (301, 303)]
+    x, y = (onnx.helper.make_tensor_value_info(name, onnx.TensorProto.FLOAT, [name]) for name in "xy")
+    node = onnx.helper.make_node("Concat", ["w301", "x", "w303"], ["y"], axis=0)
+    graph = onnx.helper.make_graph([node], "g", [x], [y], weights)
+    model = onnx.helper.make_model(graph, opset_imports=[onnx.helper.make_opsetid("", 17)])
+    onnx.save(model, tmp_path / "in.onnx", save_as_external_data=True)
+    netlathe(tmp_path / "in.onnx", tmp_path / "out.onnx", "--target", target)
+    stored = onnx.load(tmp_path / "out.onnx", load_external_data=False).graph.initializer
+    offsets = [int(entry.value) for tensor in stored for entry in tensor.external_data if entry.key == "offset"]
+    assert offsets == [0, math.ceil(301 * 4 / alignment) * alignment]
+    np.testing.assert_array_equal(
+        onnx.numpy_helper.to_array(onnx.load(tmp_path / "out.onnx").graph.initializer[1]), range(303)
+    )

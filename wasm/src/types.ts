@@ -155,6 +155,8 @@ export interface Support {
   nodes: number;
   /** The fewest groups that the nodes on the target can run in. */
   partitions: number;
+  /** With those that the runtime adds for its layout. */
+  transposes: number;
   fallbacks: { node: string; operator: string; reason: string }[];
 }
 

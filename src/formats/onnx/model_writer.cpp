@@ -20,7 +20,8 @@ constexpr uint64_t kLargestModelFile = (uint64_t{2} << 30) - (uint64_t{1} << 20)
 
 class ModelWriter {
  public:
-  ModelWriter(const std::string& dataName, Spill spill) : tensors_(out_, dataName, spill) {}
+  ModelWriter(const std::string& dataName, Spill spill, size_t alignment)
+      : tensors_(out_, dataName, spill, alignment) {}
 
   OutputPlan write(const Model& model);
   TensorWriter& tensors() { return tensors_; }
@@ -218,7 +219,7 @@ Key ModelWriter::writeListValue(const AttributeValue& value) {
 OutputFiles planOnnx(const Model& model, const std::string& name, const std::string& dataName) {
   using wire::Spill;
   for (const Spill spill : {Spill::None, Spill::NewWeights, Spill::AllWeights}) {
-    wire::ModelWriter writer(dataName, spill);
+    wire::ModelWriter writer(dataName, spill, model.dataAlignment);
     OutputPlan plan = writer.write(model);
     wire::TensorWriter& tensors = writer.tensors();
     const bool isTooLarge = plan.size() > wire::kLargestModelFile;

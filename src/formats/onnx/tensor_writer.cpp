@@ -1,5 +1,7 @@
 #include "formats/onnx/tensor_writer.h"
 
+#include <algorithm>
+
 #include "base/limits.h"
 #include "base/text.h"
 #include "formats/onnx/fields.h"
@@ -75,7 +77,7 @@ uint64_t TensorWriter::placeInDataFile(const PayloadRef& payload) {
   const auto [entry, isNew] =
       offsets_.try_emplace({reinterpret_cast<uintptr_t>(owner), range ? range->offset : 0, payload->size()});
   if (isNew) {
-    data_.align(dataAlignment(payload->size()));
+    data_.align(std::max(alignment_, dataAlignment(payload->size())));
     entry->second = data_.size();
     data_.append(payload);
   }

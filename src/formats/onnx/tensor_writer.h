@@ -18,8 +18,8 @@ enum class Spill : uint8_t { None, NewWeights, AllWeights };
 /// Writes TensorProto and SparseTensorProto, and fills the data file.
 class TensorWriter {
  public:
-  TensorWriter(Writer& out, std::string dataName, Spill spill)
-      : out_(out), dataName_(std::move(dataName)), spill_(spill) {}
+  TensorWriter(Writer& out, std::string dataName, Spill spill, size_t alignment)
+      : out_(out), dataName_(std::move(dataName)), spill_(spill), alignment_(alignment) {}
 
   /// As the message that its kind needs: `key` must be a field of that message type.
   void write(Key key, const Tensor& tensor, std::string_view name);
@@ -40,6 +40,7 @@ class TensorWriter {
   Writer& out_;
   std::string dataName_;
   Spill spill_;
+  size_t alignment_;
   OutputPlan data_;
   /// By the source or payload, the offset in it and the size: tensors that shared their bytes still do.
   std::map<std::tuple<uintptr_t, uint64_t, uint64_t>, uint64_t> offsets_;

@@ -9,8 +9,10 @@
 #include <utility>
 
 #include "ops/onnx/accessors.h"
+#include "passes/onnx/affine.h"
 #include "passes/onnx/build.h"
 #include "passes/onnx/clamp.h"
+#include "passes/onnx/match.h"
 #include "passes/onnx/pattern.h"
 #include "passes/passes.h"
 #include "tensor/recipes.h"
@@ -268,6 +270,34 @@ bool decomposeGroupedConv(const Node& node, Patch& patch) {
   return spellOut(node, patch, concat(patch, std::move(parts), 1));
 }
 
+bool decomposeBatchNorm(const Node& node, Patch& patch) {
+  const auto affine = matchAffine(node);
+  patch.allowMoreData();
+  return affine && spellOut(node, patch, buildAffine(patch, *affine));
+}
+
+bool decomposeExpand(const Node& node, Patch& patch) {
+  const Dims* from = node.input(0)->shape();
+  const Dims* to = node.output()->shape();
+  if (!from || !to || from->size() != to->size() || !isCommonFloat(node.output()->element())) return false;
+  Ints repeats;
+  for (size_t axis = 0; axis < to->size(); ++axis) {
+    const bool stays = (*from)[axis] == (*to)[axis];
+    if (!stays && ((*from)[axis] != 1 || !(*to)[axis].isNumber())) return false;
+    repeats.push_back(stays ? 1 : (*to)[axis].number());
+  }
+  return patch.replace(node.output(), patch.op("Tile", {node.input(0), patch.ints(repeats)}));
+}
+
+bool decomposeFill(const Node& node, Patch& patch) {
+  const auto fill = fillOf(node.output());
+  if (!fill ||
+      !(isCommonFloat(fill->type()) || fill->type() == ElementType::Int32 || fill->type() == ElementType::Bool)) {
+    return false;
+  }
+  return patch.replace(node.output(), patch.op("Expand", {patch.constant(fill->reshaped({})), node.input(0)}));
+}
+
 constexpr Rule reverseOf(std::string_view undoes, std::string_view name, std::string_view op, std::string_view identity,
                          bool (*apply)(const Node&, Patch&)) {
   return {name, Exactness::Rounding, identity, op, apply, 0, true, undoes};
@@ -310,6 +340,12 @@ constexpr std::array kDecomposeRules{
               "Gemm is a MatMul with its Transposes, factors and Add", decomposeGemm),
     reverseOf("grouped-conv", "decompose-grouped-conv", "Conv",
               "A grouped Conv that is not depthwise is a Split, Convs and a Concat", decomposeGroupedConv),
+    reverseOf("scale-chain", "decompose-batch-norm", "BatchNormalization",
+              "BatchNormalization at inference is a Mul and an Add", decomposeBatchNorm),
+    Rule{"decompose-expand", Exactness::Exact, "An Expand of axes of size 1 to known sizes is a Tile", "Expand",
+         decomposeExpand, 0, true},
+    Rule{"decompose-fill", Exactness::Exact, "ConstantOfShape is an Expand of its value", "ConstantOfShape",
+         decomposeFill, 0, true},
 };
 
 }  // namespace

@@ -1,0 +1,132 @@
+// The runtime's work is done on the model itself. A node that will run with channels last gets two Transposes on each
+// side. The inner ones stand for the node's other kernel, and are kept as they are. The usual rules then work on the
+// outer ones, which are those that cost time.
+
+#include "targets/layout.h"
+
+#include <algorithm>
+#include <string_view>
+#include <utility>
+
+#include "analysis/inference.h"
+#include "base/text.h"
+#include "ir/clone.h"
+#include "ir/traversal.h"
+#include "passes/onnx/build.h"
+#include "passes/optimizer.h"
+#include "passes/permutation.h"
+#include "rewrite/rewriter.h"
+#include "targets/placement.h"
+
+namespace netlathe {
+namespace {
+
+constexpr Rule kChannelsLast{"channels-last", Exactness::Exact, "A Transpose and its reverse change nothing", ""};
+
+constexpr std::string_view kLayoutSensitive =
+    "AveragePool BatchNormalization Conv ConvTranspose DepthToSpace GlobalAveragePool GlobalLpPool GlobalMaxPool "
+    "GridSample InstanceNormalization LRN LpPool MaxPool QLinearConv SpaceToDepth";
+/// What a runtime does by itself, and what only a rewrite of the model can add to that.
+constexpr std::string_view kCancellingRules = "common-subexpressions transpose-chain transpose-motion";
+constexpr std::string_view kMergingRules =
+    "common-subexpressions transpose-chain transpose-motion layout-chain reshape-chain";
+
+Nodes nodesWithChannelsLast(Model& model, const Profile& profile) {
+  Nodes nodes;
+  if (profile.layout != "nhwc" || model.dialect().name() != "onnx") return nodes;
+  inferModel(model);
+  const std::vector<Obstacle> obstacles = placeNodes(model, profile);
+  const auto types = splitWords(kLayoutSensitive);
+  for (Node* node : nodesWithin(model.mainGraph())) {
+    const bool isSensitive = std::ranges::any_of(types, [node](std::string_view type) { return node->is(type); });
+    if (isSensitive && !obstacles[node->number()] && node->outputs().size() == 1 && node->input(0)->rank() >= 3) {
+      nodes.push_back(node);
+    }
+  }
+  return nodes;
+}
+
+class LayoutWork {
+ public:
+  LayoutWork(Model& model, Strings skip, RewriteSettings& settings)
+      : model_(model), skip_(std::move(skip)), settings_(settings) {}
+
+  /// Gives the inner Transposes.
+  Nodes wrap(const Nodes& nodes) {
+    Rewriter rewriter(model_, settings_, {});
+    Nodes inner;
+    for (const Node* node : nodes) {
+      if (rewriter.isStopped()) break;
+      Ints toLast = axisRange(0, *node->input(0)->rank());
+      std::rotate(toLast.begin() + 1, toLast.begin() + 2, toLast.end());
+      const Ints toFirst = inverted(toLast);
+      Patch patch = rewriter.startPatch(node->graph());
+      patch.allowMoreNodes();
+      Value* operand = onnx::transpose(patch, onnx::transpose(patch, node->input(0), toLast), toFirst);
+      Value* result = onnx::transpose(patch, patch.rebuildWith(*node, 0, operand)->output(), toLast);
+      patch.replace(node->output(), onnx::transpose(patch, result, toFirst));
+      if (!rewriter.commit(kChannelsLast, patch)) continue;
+      for (const Value* value : {operand, result}) inner.emplace_back(value->producer())->kept = true;
+    }
+    addLog(rewriter.log());
+    return inner;
+  }
+
+  void run(std::string_view rules) {
+    const auto names = splitWords(rules);
+    const auto passes = startOptimizing(model_, Strings(names.begin(), names.end()), skip_, settings_);
+    for (bool more = true; more;) more = passes->step();
+    addLog(passes->log());
+  }
+
+  std::vector<RewriteLog> takeLogs() { return std::move(logs_); }
+
+ private:
+  void addLog(const RewriteLog& log) {
+    if (auto& limit = settings_.stopAfter) *limit -= std::min<uint64_t>(*limit, log.rewrites.size());
+    logs_.push_back(log);
+  }
+
+  Model& model_;
+  Strings skip_;
+  RewriteSettings& settings_;
+  std::vector<RewriteLog> logs_;
+};
+
+std::vector<RewriteLog> mergeWithRuntimeTransposes(Model& model, const Profile& profile, const Strings& skip,
+                                                   RewriteSettings& settings) {
+  LayoutWork work(model, skip, settings);
+  const Nodes inner = work.wrap(nodesWithChannelsLast(model, profile));
+  work.run(kMergingRules);
+  for (Node* node : inner) node->kept = false;
+  work.run(kCancellingRules);
+  return work.takeLogs();
+}
+
+}  // namespace
+
+uint64_t countTransposes(const Model& model, const Profile& profile) {
+  const auto copy = cloneModel(model);
+  inferModel(*copy);
+  RewriteSettings settings;
+  LayoutWork work(*copy, {}, settings);
+  const Nodes inner = work.wrap(nodesWithChannelsLast(*copy, profile));
+  if (!inner.empty()) work.run(kCancellingRules);
+  const auto isRun = [](const Node* node) {
+    const auto permutation = permutationOf(node);
+    return permutation && (!node->input(0)->shape() || reordersElements(*node->input(0)->shape(), *permutation));
+  };
+  return static_cast<uint64_t>(std::ranges::count_if(nodesWithin(copy->mainGraph()), isRun));
+}
+
+std::vector<RewriteLog> arrangeForLayout(Model& model, const Profile& profile, const Strings& skip,
+                                         RewriteSettings& settings) {
+  if (nodesWithChannelsLast(model, profile).empty()) return {};
+  const auto trial = cloneModel(model);
+  RewriteSettings unwatched{.exact = settings.exact};
+  mergeWithRuntimeTransposes(*trial, profile, skip, unwatched);
+  if (countTransposes(*trial, profile) >= countTransposes(model, profile)) return {};
+  return mergeWithRuntimeTransposes(model, profile, skip, settings);
+}
+
+}  // namespace netlathe

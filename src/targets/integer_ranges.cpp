@@ -33,7 +33,7 @@ Interval rangeOfNumbers(const Ints& numbers) {
 }
 
 bool isAnyOf(const Node& node, std::string_view types) {
-  return std::ranges::any_of(splitWords(types), [&node](std::string_view type) { return node.is(type); });
+  return hasWord(types, node.op().type) && node.is(node.op().type);
 }
 
 /// Each element of its results is one of its data's, or 0.
@@ -114,8 +114,12 @@ Interval IntegerRanges::ofResult(const Node& node, const Value& result) const {
     return fill ? rangeOfNumbers(fill->toInts()) : Interval();
   }
   if (!node.input(0)->shape()) return {};
+  const bool searchesAxis = isAnyOf(node, "ArgMax ArgMin TopK");
+  const auto axis = searchesAxis ? onnx::axisOf(node, node.is("TopK") ? -1 : 0) : std::nullopt;
   Interval longest = kZero;
-  for (const Dim size : *node.input(0)->shape()) longest = hull(longest, intersect(size.bounds(), kSizeBounds));
+  for (const Dim size : axis ? Dims{(*node.input(0)->shape())[*axis]} : *node.input(0)->shape()) {
+    longest = hull(longest, intersect(size.bounds(), kSizeBounds));
+  }
   if (isAnyOf(node, "ArgMax ArgMin NonZero") || (node.is("TopK") && result.resultIndex() == 1)) {
     return hull(kZero, {0, longest.max - 1});
   }

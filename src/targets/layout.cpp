@@ -13,6 +13,7 @@
 #include "ir/clone.h"
 #include "ir/traversal.h"
 #include "passes/onnx/build.h"
+#include "passes/onnx/match.h"
 #include "passes/optimizer.h"
 #include "passes/permutation.h"
 #include "rewrite/rewriter.h"
@@ -21,7 +22,7 @@
 namespace netlathe {
 namespace {
 
-constexpr Rule kChannelsLast{"channels-last", Exactness::Exact, "A Transpose and its reverse change nothing", ""};
+constexpr Rule kChannelsLast{"channels-last", Exactness::Exact, "The same work is done with the channels last", ""};
 
 constexpr std::string_view kLayoutSensitive =
     "AveragePool BatchNormalization Conv ConvTranspose DepthToSpace GlobalAveragePool GlobalLpPool GlobalMaxPool "
@@ -36,14 +37,49 @@ Nodes nodesWithChannelsLast(Model& model, const Profile& profile) {
   if (profile.layout != "nhwc" || model.dialect().name() != "onnx") return nodes;
   inferModel(model);
   const std::vector<Obstacle> obstacles = placeNodes(model, profile);
-  const auto types = splitWords(kLayoutSensitive);
   for (Node* node : nodesWithin(model.mainGraph())) {
-    const bool isSensitive = std::ranges::any_of(types, [node](std::string_view type) { return node->is(type); });
+    const bool isSensitive = hasWord(kLayoutSensitive, node->op().type) && node->is(node->op().type);
     if (isSensitive && !obstacles[node->number()] && node->outputs().size() == 1 && node->input(0)->rank() >= 3) {
       nodes.push_back(node);
     }
   }
   return nodes;
+}
+
+Ints toChannelsLast(size_t rank) {
+  Ints order = axisRange(0, rank);
+  std::rotate(order.begin() + 1, order.begin() + 2, order.end());
+  return order;
+}
+
+/// A channel shuffle that ends in `last`, done with the channels last. Null if it is something else.
+Value* shuffledWithChannelsLast(Patch& patch, const Node& last) {
+  const Node* swap = last.is("Reshape") ? onnx::soleProducer(last.input(0), "Transpose") : nullptr;
+  const Node* first =
+      permutationOf(swap) == Ints{0, 2, 1, 3, 4} ? onnx::soleProducer(swap->input(0), "Reshape") : nullptr;
+  Value* x = first ? first->input(0) : nullptr;
+  if (!x || x->rank() != 4 || first->output()->rank() != 5 || !sameShape(x->type, last.output()->type)) return nullptr;
+  const Dims& sizes = *x->shape();
+  const Dims& groups = *first->output()->shape();
+  const auto counts = toNumbers(Dims{groups[1], groups[2], sizes[1]});
+  if (!counts || (*counts)[2] < 1 || groups[1] * groups[2] != sizes[1] ||
+      groups != Dims{sizes[0], groups[1], groups[2], sizes[2], sizes[3]}) {
+    return nullptr;
+  }
+  x = patch.op("Reshape",
+               {onnx::transpose(patch, x, toChannelsLast(4)), patch.ints({0, 0, 0, (*counts)[0], (*counts)[1]})});
+  x = patch.op("Reshape", {onnx::transpose(patch, x, {0, 1, 2, 4, 3}), patch.ints({0, 0, 0, (*counts)[2]})});
+  return onnx::transpose(patch, x, inverted(toChannelsLast(4)));
+}
+
+/// The runtime's transpositions pass its own activations, as they do a Relu.
+void standInForActivations(Model& model) {
+  for (Node* node : nodesWithin(model.mainGraph())) {
+    if (node->op().domain != "com.microsoft" || node->inputs().size() != 1 || node->isOpaque()) continue;
+    if (!hasWord("Gelu FastGelu QuickGelu", node->op().type)) continue;
+    node->attributes.clear();
+    model.setOperator(node, model.findOperator({}, "Relu"));
+  }
 }
 
 class LayoutWork {
@@ -57,8 +93,7 @@ class LayoutWork {
     Nodes inner;
     for (const Node* node : nodes) {
       if (rewriter.isStopped()) break;
-      Ints toLast = axisRange(0, *node->input(0)->rank());
-      std::rotate(toLast.begin() + 1, toLast.begin() + 2, toLast.end());
+      const Ints toLast = toChannelsLast(*node->input(0)->rank());
       const Ints toFirst = inverted(toLast);
       Patch patch = rewriter.startPatch(node->graph());
       patch.allowMoreNodes();
@@ -70,6 +105,18 @@ class LayoutWork {
     }
     addLog(rewriter.log());
     return inner;
+  }
+
+  void turnShuffles() {
+    Rewriter rewriter(model_, settings_, {});
+    for (const Node* node : nodesWithin(model_.mainGraph())) {
+      if (!node->isAlive() || rewriter.isStopped()) continue;
+      Patch patch = rewriter.startPatch(node->graph());
+      patch.allowMoreNodes();
+      Value* shuffled = shuffledWithChannelsLast(patch, *node);
+      if (shuffled && patch.replace(node->output(), shuffled)) rewriter.commit(kChannelsLast, patch);
+    }
+    addLog(rewriter.log());
   }
 
   void run(std::string_view rules) {
@@ -97,6 +144,8 @@ std::vector<RewriteLog> mergeWithRuntimeTransposes(Model& model, const Profile& 
                                                    RewriteSettings& settings) {
   LayoutWork work(model, skip, settings);
   const Nodes inner = work.wrap(nodesWithChannelsLast(model, profile));
+  work.turnShuffles();
+  work.run(kCancellingRules);
   work.run(kMergingRules);
   for (Node* node : inner) node->kept = false;
   work.run(kCancellingRules);
@@ -107,6 +156,7 @@ std::vector<RewriteLog> mergeWithRuntimeTransposes(Model& model, const Profile& 
 
 uint64_t countTransposes(const Model& model, const Profile& profile) {
   const auto copy = cloneModel(model);
+  standInForActivations(*copy);
   inferModel(*copy);
   RewriteSettings settings;
   LayoutWork work(*copy, {}, settings);

@@ -42,7 +42,7 @@ def fit(native, tmp_path):
         ("x: f32[n]", f"{SIZE}; {CAUSAL}", "Cast Squeeze"),
         ("x: f32[n,4]", f"{FLAGS}; c = CumSum(m, 1); i = Mul(c, m); y = Gather(f32[5] {{1, 2, 3, 4, 5}}, i)", ""),
         ("x: f32[n]", f"{FLAGS}; c = CumSum(m, 0); y = Mul(c, m)", "Cast"),
-        ("x: f32[99,9]", "a = ArgMax(x) axis=1; d = Div(a, 3); e = Mul(d, 3); f = Sub(a, e); y = Cast(f) to=1", "Cast"),
+        ("x: f32[n,9]", "a = ArgMax(x) axis=1; d = Div(a, 3); e = Mul(d, 3); f = Sub(a, e); y = Cast(f) to=1", "Cast"),
         ("x: i64[n,m]", "u = Unsqueeze(x, [1]); e = Expand(u, [1,2,1]); y = Cast(e) to=1", "Cast"),
         # The sum of two sizes is itself a size.
         (
@@ -91,6 +91,11 @@ def test_a_shader_binds_at_most_eight_buffers(fit, tmp_path, parts, splits):
     assert len(nodes) == splits and max(len(node.output) for node in nodes) == 7
 
 
+def test_transposes_pass_the_runtimes_activations(fit):
+    body = "a = Conv(x, w); b = com.microsoft.Gelu(a); y = Conv(b, w)"
+    assert fit(f'opset com.microsoft 1\ngraph(x: f32[1,6,5,7], w: f32[6,6,1,1]) {{ {body}; return y }}')["transposes"] == 2
+
+
 def test_sizes_stay_on_the_cpu(fit):
     text = "graph(x: f32[n], z: f32[m]) { s = Shape(x); t = Add(s, s); y = Tile(z, t); return y }"
     support = fit(text, target="cuda")
@@ -103,9 +108,15 @@ def test_sizes_stay_on_the_cpu(fit):
     [
         ("b = Relu(a); y = Conv(b, w)", 0, 2, 2),
         (f"{SHUFFLE}; y = Conv(b, w)", 1, 5, 3),
+        (
+            f"{SHUFFLE}; p, q = Split(b, [3,3]) axis=1; r = Conv(q, v); c = Concat(p, r) axis=1; y = Conv(c, w)",
+            1,
+            6,
+            3,
+        ),
         ("b = Reshape(a, [1,6,35]); y = Transpose(b) perm=[0,2,1]", 1, 3, 1),
     ],
-    ids=["activation", "channel shuffle", "patches to tokens"],
+    ids=["activation", "channel shuffle", "shuffled halves", "patches to tokens"],
 )
 def test_the_runtimes_transposes_are_counted_and_merged(fit, body, channels_first, unarranged, channels_last):
     text = f"graph(x: f32[1,6,5,7], w: f32[6,6,1,1], v: f32[3,3,1,1]) {{ a = Conv(x, w); {body}; return y }}"

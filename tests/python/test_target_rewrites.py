@@ -93,7 +93,9 @@ def test_a_shader_binds_at_most_eight_buffers(fit, tmp_path, parts, splits):
 
 def test_transposes_pass_the_runtimes_activations(fit):
     body = "a = Conv(x, w); b = com.microsoft.Gelu(a); y = Conv(b, w)"
-    assert fit(f'opset com.microsoft 1\ngraph(x: f32[1,6,5,7], w: f32[6,6,1,1]) {{ {body}; return y }}')["transposes"] == 2
+    assert (
+        fit(f"opset com.microsoft 1\ngraph(x: f32[1,6,5,7], w: f32[6,6,1,1]) {{ {body}; return y }}")["transposes"] == 2
+    )
 
 
 def test_sizes_stay_on_the_cpu(fit):

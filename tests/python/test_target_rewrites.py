@@ -113,7 +113,7 @@ def test_sizes_stay_on_the_cpu(fit):
         (
             f"{SHUFFLE}; p, q = Split(b, [3,3]) axis=1; r = Conv(q, v); c = Concat(p, r) axis=1; y = Conv(c, w)",
             1,
-            6,
+            5,
             3,
         ),
         ("b = Reshape(a, [1,6,35]); y = Transpose(b) perm=[0,2,1]", 1, 3, 1),

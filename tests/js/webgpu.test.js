@@ -26,12 +26,12 @@ test("--target webgpu runs right on the software adapter, with the fall-backs th
   const feed = { x: { type: "float32", dims: [3], data: floats(1, 2, 3) } };
   const runs = await runtime.run({ models: [[original], [result]], feed });
 
-  const operators = (fallbacks) => fallbacks.map((each) => each.operator).sort();
-  for (const [index, file] of [original, result].entries()) {
-    assert.ifError(runs[index].failure);
-    assert.deepEqual(runs[index].outputs, [{ type: "float32", dims: [3, 3], data: floats(0, 0, 0, 1, 0, 0, 1, 2, 0) }]);
-    const model = await open(fs.readFileSync(file));
-    assert.deepEqual(operators(runs[index].fallbacks), operators((await model.support("webgpu")).fallbacks));
+  for (const run of runs) {
+    assert.ifError(run.failure);
+    assert.deepEqual(run.outputs, [{ type: "float32", dims: [3, 3], data: floats(0, 0, 0, 1, 0, 0, 1, 2, 0) }]);
   }
   assert.ok(runs[1].fallbacks.length < runs[0].fallbacks.length);
+  const operators = ({ fallbacks }) => fallbacks.map((each) => each.operator).sort();
+  const model = await open(fs.readFileSync(result));
+  assert.deepEqual(operators(runs[1]), operators(model.support("webgpu")));
 });

@@ -24,6 +24,19 @@ void preferHugePages(const void* start, size_t size) {
   if (first < end) ::madvise(reinterpret_cast<void*>(first), end - first, MADV_HUGEPAGE);
 }
 
+/// Null if there is no memory.
+void* allocateUnpooled(size_t size) {
+  // malloc puts a large block 16 bytes into a page. On some AMD processors, the kernel takes four times as long to copy
+  // a page of a file to that place.
+  constexpr size_t kSmallestBuffer = size_t{64} << 10;
+  constexpr size_t kCacheLine = 64;
+  if (size < kSmallestBuffer) return std::malloc(size == 0 ? 1 : size);
+  void* block = nullptr;
+  if (::posix_memalign(&block, kCacheLine, size) != 0) return nullptr;
+  preferHugePages(block, size);
+  return block;
+}
+
 /// Small blocks, for one thread. One range of addresses is cut into slabs, and each slab into blocks of one size.
 class BlockPool {
  public:
@@ -101,10 +114,8 @@ void* operator new(size_t size) {
   if (size <= BlockPool::kLargestBlock && ownsBlockPool) {
     if (void* block = blockPool.take(size)) return block;
   }
-  void* block = std::malloc(size == 0 ? 1 : size);
-  if (!block) throw std::bad_alloc();
-  preferHugePages(block, size);
-  return block;
+  if (void* block = allocateUnpooled(size)) return block;
+  throw std::bad_alloc();
 }
 
 void operator delete(void* block) noexcept {

@@ -2,7 +2,7 @@
 
 #include <algorithm>
 
-#include "api/size_clash.h"
+#include "analysis/size_clash.h"
 #include "base/text.h"
 #include "ops/tflite/schema.h"
 

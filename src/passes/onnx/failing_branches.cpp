@@ -1,5 +1,6 @@
-// PyTorch exports `squeeze(axis)` as "if that size is 1, squeeze", although what follows takes only one of the two
-// ranks. The branch that makes a later node fail is never taken in a run that succeeds.
+// A branch that can only lead to an error is never taken in a run that succeeds. PyTorch exports `squeeze(axis)` as
+// "if that size is 1, squeeze", although what follows takes only one of the two ranks. And a branch may be meant for
+// other sizes than the inputs have: once that is plain to see, checkers refuse the whole model.
 
 #include <algorithm>
 #include <array>
@@ -7,6 +8,8 @@
 #include <utility>
 
 #include "analysis/inference.h"
+#include "analysis/size_clash.h"
+#include "base/text.h"
 #include "ir/traversal.h"
 #include "passes/onnx/regions.h"
 #include "passes/passes.h"
@@ -18,6 +21,8 @@ namespace {
 constexpr std::array kFailingBranchRules{
     Rule{"if-failing-branch", Exactness::Exact,
          "An If takes its other branch if one gives a later node an operand of a rank that it refuses"},
+    Rule{"if-impossible-branch", Exactness::Exact,
+         "An If takes its other branch if one holds a node whose operands' sizes can never fit it"},
 };
 
 /// Whether the operator is defined for no operands of these ranks.
@@ -118,7 +123,38 @@ void avoidFailingBranchesIn(Rewriter& rewriter, Graph* graph) {
   }
 }
 
+/// Only clashes that no runtime forgives. Some let an empty operand pass where it does not fit.
+bool alwaysFails(const Node* node) {
+  if (onnx::isSoundIf(*node)) {
+    return std::ranges::any_of(onnx::branchOf(*node, true)->nodes(), alwaysFails) &&
+           std::ranges::any_of(onnx::branchOf(*node, false)->nodes(), alwaysFails);
+  }
+  if (node->isOpaque() || !hasUsedResult(*node)) return false;
+  if (refusesRanks(*node)) return true;
+  if (!hasSizeClash(*node)) return false;
+  const Dims* target = node->is("Reshape") && node->input(1)->contents ? &*node->input(1)->contents : nullptr;
+  if (node->has(kBroadcasting) || (target && std::ranges::count(*target, Dim(-1)) == 1)) return true;
+  const auto hasElements = [](const Value* operand) {
+    return !operand || (operand->shape() && provablyAtMost(1, product(*operand->shape())));
+  };
+  return hasWord("Concat Conv Gemm MatMul Reshape Split Squeeze Transpose", node->op().type) &&
+         std::ranges::all_of(node->inputs(), hasElements);
+}
+
+void avoidImpossibleBranches(Rewriter& rewriter) {
+  const Rule& rule = kFailingBranchRules[1];
+  const auto isUndecided = [](const Node& node) { return onnx::isSoundIf(node) && !onnx::soleNumber(node.input(0)); };
+  for (Node* node : onnx::restructurableNodes(rewriter.model(), isUndecided)) {
+    const bool elseFails = std::ranges::any_of(onnx::branchOf(*node, false)->nodes(), alwaysFails);
+    const bool thenFails = std::ranges::any_of(onnx::branchOf(*node, true)->nodes(), alwaysFails);
+    if (elseFails == thenFails || !rewriter.mayApply(rule)) continue;
+    rewriter.model().setInput(node, 0, onnx::addTruth(rewriter.model(), node->graph(), elseFails, {}));
+    rewriter.record(rule, {}, {});
+  }
+}
+
 void avoidFailingBranches(Rewriter& rewriter) {
+  avoidImpossibleBranches(rewriter);
   const Graph* done = nullptr;
   for (const Node* node : onnx::restructurableNodes(rewriter.model(), choosesBetweenRanks)) {
     if (std::exchange(done, node->graph()) != node->graph()) avoidFailingBranchesIn(rewriter, node->graph());

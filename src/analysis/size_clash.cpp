@@ -1,4 +1,4 @@
-#include "api/size_clash.h"
+#include "analysis/size_clash.h"
 
 #include <algorithm>
 #include <map>

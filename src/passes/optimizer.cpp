@@ -3,6 +3,7 @@
 #include "ops/tflite/dialect.h"
 #include "passes/finish.h"
 #include "passes/passes.h"
+#include "passes/tflite/varying_sizes.h"
 
 namespace netlathe {
 namespace {
@@ -114,6 +115,7 @@ std::unique_ptr<PassManager> startOptimizing(Model& model, const Strings& passes
   }
   auto manager = makePassManager(model, catalogue, wanted, skip, applied, finishModel);
   prepareModel(model);
+  if (&model.dialect() == &tfliteDialect()) tflite::keepNodesWithMisstatedSizes(model);
   return manager;
 }
 

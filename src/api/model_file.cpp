@@ -21,9 +21,10 @@ class PlanSaver {
 
   void write(const OutputPlan& plan, const std::string& path) {
     const std::unique_ptr<Sink> sink = files_.create(path);
-    for (PlanStream stream(plan, *sink); !stream.isDone();) {
-      stream.step();
+    // Progress comes before the first step too, or a file of one chunk could not be cancelled.
+    for (PlanStream stream(plan, *sink);; stream.step()) {
       if (onProgress_) onProgress_(std::min(total_, written_ + stream.written()), total_);
+      if (stream.isDone()) break;
     }
     sink->close();
     written_ += plan.size();

@@ -56,10 +56,10 @@ def test_a_large_file_is_optimized_in_little_memory(native, tmp_path, result):
 
 def test_buffers_leave_a_flatbuffer_that_would_pass_its_limit(native, tmp_path, result):
     (tmp_path / "in.txt").write_text(f"""dialect "tflite"
-        graph(index: i32[1]) {{
-          y = GATHER(f32[{ROWS},{COLUMNS}] {{1.5}}, index)
+        graph(index: i32[1], table: f32[{ROWS},{COLUMNS}]) {{
+          y = GATHER(table, index)
           given y: f32[1,{COLUMNS}]
           return y
         }}""")
-    native("convert", tmp_path / "in.txt", result, preexec_fn=little_memory)
+    native("optimize", tmp_path / "in.txt", result, "--input-value", "table:1.5", preexec_fn=little_memory)
     np.testing.assert_array_equal(look_up(result, ROWS - 1), np.full(COLUMNS, 1.5))

@@ -38,7 +38,7 @@ Fit measureFit(const Tensor& tensor) {
 }
 
 bool isStandardAmong(const Node& node, std::string_view operators) {
-  return node.op().isStandard && isAmong(node.op().type, operators);
+  return node.op().isStandard && hasWord(operators, node.op().type);
 }
 
 bool isSummedSquare(const Node& node) {

@@ -4,6 +4,7 @@
 #include <bitset>
 #include <utility>
 
+#include "base/text.h"
 #include "ir/traversal.h"
 #include "ops/onnx/scan_layout.h"
 
@@ -41,7 +42,7 @@ bool hasHalfForm(const Unit& unit) {
     return false;
   }
   const Signature* signature = node.op().signature;
-  if (!signature) return isAmong(node.op().type, kVendorOperatorsWithHalfForm);
+  if (!signature) return hasWord(kVendorOperatorsWithHalfForm, node.op().type);
   const auto parameter = [](std::span<const Parameter> all, size_t index) {
     return all[std::min(index, all.size() - 1)];
   };
@@ -73,14 +74,6 @@ Passage passageOf(const Node& node) {
 }
 
 }  // namespace
-
-bool isAmong(std::string_view word, std::string_view words) {
-  for (size_t at = words.find(word); at != std::string_view::npos; at = words.find(word, at + 1)) {
-    const size_t end = at + word.size();
-    if ((at == 0 || words[at - 1] == ' ') && (end == words.size() || words[end] == ' ')) return true;
-  }
-  return false;
-}
 
 Units::Units(const Model& model, bool withHalfInterface)
     : readers_(model.valueLimit()), definers_(model.valueLimit(), kNoUnit) {

@@ -59,7 +59,4 @@ class Units {
   std::vector<uint32_t> definers_;
 };
 
-/// Whether `word` is among `words`, which have single spaces between them.
-bool isAmong(std::string_view word, std::string_view words);
-
 }  // namespace netlathe::half

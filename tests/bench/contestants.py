@@ -55,10 +55,10 @@ def run_once(command: list[str], folder: Path, limit: float) -> Effort:
     return Effort(float(seconds), int(peak), failure="" if status == "0" else f"status {status}: {complaint}")
 
 
-def best_effort(command: list[str], folder: Path, limit: float) -> Effort:
-    """The fastest of a few runs, or the only one of a slow tool. `folder` then holds the result."""
+def best_effort(command: list[str], folder: Path, limit: float, least_runs: int = 1) -> Effort:
+    """The fastest of a few runs, or of `least_runs` for a slow tool. `folder` then holds the result."""
     efforts: list[Effort] = []
-    while len(efforts) < MOST_RUNS and sum(effort.seconds for effort in efforts) < ENOUGH_SECONDS:
+    while len(efforts) < (MOST_RUNS if sum(effort.seconds for effort in efforts) < ENOUGH_SECONDS else least_runs):
         efforts.append(run_once(command, folder, limit))
         if efforts[-1].failure or efforts[-1].was_stopped:
             return efforts[-1]

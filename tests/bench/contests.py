@@ -34,7 +34,8 @@ def hold_contest(subject: Subject, folder: Path, arguments: Namespace) -> Contes
     os.sync()
     for tool in tools:
         command = command_of(tool, contest.size.files, target, flags)
-        effort = best_effort(command, folder, arguments.limit)
+        # A single run that fills the page cache may take three times as long as the next.
+        effort = best_effort(command, folder, arguments.limit, least_runs=3 if tool in ("native", "cp") else 1)
         outcome = contest.outcomes[tool] = Outcome(effort)
         if tool == "cp" or effort.failure or effort.was_stopped:
             continue

@@ -37,10 +37,16 @@ bool fitsWithoutWrapping(Dim element, ElementType type) {
   return ordinary && *ordinary >= range.min && *ordinary <= range.max;
 }
 
+/// Once the allowance is used up, an ordinary tensor still keeps its rank.
+bool needsTooManySymbols(const Model& model, const Dims& sizes) {
+  constexpr int kOrdinaryRank = 6;
+  return model.symbols().isExhausted() && std::ranges::count_if(sizes, &Dim::isUnknown) > kOrdinaryRank;
+}
+
 }  // namespace
 
 void assignType(Model& model, Value& value, Type type) {
-  if (type.shape && type.shape->size() > kMaxRank) type.shape.reset();
+  if (type.shape && (type.shape->size() > kMaxRank || needsTooManySymbols(model, *type.shape))) type.shape.reset();
   if (type.shape) {
     uint32_t axis = 0;
     for (Dim& size : *type.shape) {
@@ -55,6 +61,7 @@ void assignType(Model& model, Value& value, Type type) {
 
 void assignContents(Model& model, Value& value, Dims contents) {
   if (followedCount(value.type) != contents.size()) return;
+  if (model.symbols().isExhausted() && !std::ranges::all_of(contents, &Dim::isNumber)) return;
   const IntegerRange range = integerRange(value.element());
   uint32_t slot = kFirstElementSlot;
   for (Dim& element : contents) {

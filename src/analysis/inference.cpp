@@ -270,7 +270,7 @@ void restartInference(Model& model) {
     Value& value = *model.value(ValueId{number});
     if (value.kind() != ValueKind::Constant) assignType(model, value, {.quantization = value.type.quantization});
   }
-  model.symbols().clear();
+  model.symbols().restart(model.nodeLimit());
   model.effort.calledNodes = 0;
   inferInputs(model);
   if (model.dialect().statesTypes()) {

@@ -22,8 +22,8 @@ using SymbolRanges = std::function<Interval(Dim symbol)>;
 
 Interval rangeUnder(Dim dim, const SymbolRanges& ranges);
 
-Interval atomRangeUnder(const Atom& atom, SymbolTable& table, const SymbolRanges& ranges) {
-  if (atom.kind == AtomKind::InputSize || atom.kind == AtomKind::Data) return ranges(table.dimOf(&atom));
+Interval atomRangeUnder(const Atom& atom, const SymbolRanges& ranges) {
+  if (atom.kind == AtomKind::InputSize || atom.kind == AtomKind::Data) return ranges(atom.alone);
   Interval range = rangeUnder(atom.operands[0], ranges);
   for (const Dim operand : std::span(atom.operands).subspan(1)) {
     const Interval next = rangeUnder(operand, ranges);
@@ -46,7 +46,7 @@ Interval rangeUnder(Dim dim, const SymbolRanges& ranges) {
   Interval sum{constantOf(dim), constantOf(dim)};
   for (const Term& term : termsOf(dim)) {
     Interval part{term.coefficient, term.coefficient};
-    for (const Atom* factor : term.factors) part = part * atomRangeUnder(*factor, tableOf(dim), ranges);
+    for (const Atom* factor : term.factors) part = part * atomRangeUnder(*factor, ranges);
     sum = sum + part;
   }
   return intersect(sum, dim.bounds());

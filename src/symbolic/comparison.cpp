@@ -16,7 +16,7 @@ bool provesNotNegative(Dim dim, int depth);
 /// Replaces `coefficient * atom` in `dim` by something that is never larger.
 bool provesThroughAtom(Dim dim, int64_t coefficient, const Atom& atom, int depth) {
   if (atom.kind == AtomKind::InputSize || atom.kind == AtomKind::Data) return false;
-  const Dim rest = dim - (tableOf(dim).dimOf(&atom) * coefficient);
+  const Dim rest = dim - (atom.alone * coefficient);
   const auto holdsFor = [&](Dim operand) { return provesNotNegative(rest + (operand * coefficient), depth); };
   if (atom.kind == AtomKind::FloorDivide) {
     const Dim divisor = atom.operands[1];
@@ -66,6 +66,11 @@ void dropNeedless(Dims& operands, Predicate makesNeedless) {
   }
 }
 
+/// Comparing operands takes a step for each pair.
+bool mayJoin(SymbolTable& table, const Dims& operands) {
+  return operands.size() <= kMaxTerms && table.spend(operands.size() * operands.size());
+}
+
 Dim extreme(AtomKind kind, Dim a, Dim b) {
   if (a.isUnknown() || b.isUnknown()) return Dim::unknown();
   const auto wins = [kind](Dim x, Dim y) {
@@ -74,6 +79,7 @@ Dim extreme(AtomKind kind, Dim a, Dim b) {
   if (wins(a, b)) return a;
   if (wins(b, a)) return b;
   Dims operands = joinedOperands(kind, a, b);
+  if (!mayJoin(tableOf(a, b), operands)) return Dim::unknown();
   if (operands.size() > 2) dropNeedless(operands, wins);
   if (operands.size() == 1) return operands[0];
   const Interval x = a.bounds();
@@ -130,6 +136,7 @@ Dim broadcast(Dim a, Dim b) {
   if (aDecides || bDecides) return aDecides ? a : b;
   if (a.isUnknown() || b.isUnknown()) return Dim::unknown();
   Dims operands = joinedOperands(AtomKind::Broadcast, a, b);
+  if (!mayJoin(tableOf(a), operands)) return Dim::unknown();
   dropNeedless(operands, isCappedFormOf);
   if (operands.size() == 1) return operands[0];
   const Interval bounds{std::min(a.bounds().min, b.bounds().min), std::max(a.bounds().max, b.bounds().max)};

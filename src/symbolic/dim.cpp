@@ -42,8 +42,8 @@ std::string atomText(const Atom& atom) {
 
 Dim substituteInto(Dim dim, const SymbolValues& valueOf);
 
-Dim substituteAtom(const Atom& atom, SymbolTable& table, const SymbolValues& valueOf) {
-  if (isSymbol(atom)) return valueOf(table.dimOf(&atom));
+Dim substituteAtom(const Atom& atom, const SymbolValues& valueOf) {
+  if (isSymbol(atom)) return valueOf(atom.alone);
   Dim result = substituteInto(atom.operands[0], valueOf);
   for (const Dim operand : std::span(atom.operands).subspan(1)) {
     const Dim next = substituteInto(operand, valueOf);
@@ -60,7 +60,7 @@ Dim substituteInto(Dim dim, const SymbolValues& valueOf) {
   Dim sum = constantOf(dim);
   for (const Term& term : termsOf(dim)) {
     Dim part = term.coefficient;
-    for (const Atom* factor : term.factors) part = part * substituteAtom(*factor, tableOf(dim), valueOf);
+    for (const Atom* factor : term.factors) part = part * substituteAtom(*factor, valueOf);
     sum = sum + part;
   }
   return sum;
@@ -71,8 +71,8 @@ void collectSymbols(Dim dim, Dims& symbols) {
     for (const Atom* factor : term.factors) {
       if (!isSymbol(*factor)) {
         for (const Dim operand : factor->operands) collectSymbols(operand, symbols);
-      } else if (const Dim symbol = tableOf(dim).dimOf(factor); std::ranges::find(symbols, symbol) == symbols.end()) {
-        symbols.push_back(symbol);
+      } else if (std::ranges::find(symbols, factor->alone) == symbols.end()) {
+        symbols.push_back(factor->alone);
       }
     }
   }

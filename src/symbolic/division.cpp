@@ -32,7 +32,7 @@ Dim divideResidue(Dim dividend, int64_t divisor) {
     if (term.coefficient != 1 || term.factors.size() != 1 || atom.kind != AtomKind::FloorDivide) continue;
     const Dim joined = atom.operands[1] * divisor;
     if (!joined.isNumber()) continue;
-    const Dim others = dividend - polynomial.table->dimOf(&atom);
+    const Dim others = dividend - atom.alone;
     return floorDivide(atom.operands[0] + (atom.operands[1] * others), joined);
   }
   return polynomial.table->intern(

@@ -49,6 +49,7 @@ Dim operator*(Dim a, Dim b) {
   const auto constant = checkedMultiply(constantOf(a), constantOf(b));
   if (!constant) return Dim::unknown();
   if (a.isNumber() && b.isNumber()) return *constant;
+  if (tableOf(a, b).isExhausted()) return Dim::unknown();
   std::vector<Term> terms;
   bool overflows = false;
   const auto addProduct = [&](const Term& x, const Term& y) {

@@ -22,6 +22,8 @@ struct Atom {
   /// Dividend and divisor, or the two or more sorted operands of the other kinds.
   Dims operands;
   mutable Interval bounds;
+  /// The expression that consists of it.
+  Dim alone;
   /// Creation order, which sorts factors and terms.
   uint32_t serial = 0;
   /// Atoms in it, itself and repeats included.

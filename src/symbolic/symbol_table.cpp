@@ -12,9 +12,13 @@
 namespace netlathe {
 namespace {
 
-// Beyond these an expression proves little and costs much.
-constexpr size_t kMaxTerms = 48;
+// Beyond this an expression proves little and costs much.
 constexpr uint32_t kMaxWeight = 400;
+constexpr uint64_t kStepsForEachNode = 256;
+constexpr uint64_t kStepsOfTerm = 2;
+/// What stays costs more than what is only looked up, so that the allowance bounds memory too.
+constexpr uint64_t kStepsToStore = 32;
+constexpr uint64_t kStepsToStoreTerm = 8;
 
 /// Sorts the terms and joins like ones. False on overflow.
 bool normalizeTerms(std::vector<Term>& terms) {
@@ -103,7 +107,16 @@ void SymbolTable::narrow(Dim dim, Interval bounds) {
   }
 }
 
-void SymbolTable::clear() {
+bool SymbolTable::spend(uint64_t steps) {
+  steps_ += steps;
+  return !isExhausted();
+}
+
+void SymbolTable::restart(uint64_t nodes) {
+  // A model is inferred many times, and one that is too demanding would be so each time.
+  if (isExhausted()) basicAllowance_ /= 2;
+  allowance_ = basicAllowance_ + (kStepsForEachNode * nodes);
+  steps_ = 0;
   dataSymbols_.clear();
   atoms_.clear();
   polynomials_.clear();
@@ -117,18 +130,24 @@ Dim SymbolTable::intern(Atom atom) {
     atom.weight += operand.isNumber() ? 0 : operand.polynomial()->weight;
     atom.dependsOnData = atom.dependsOnData || operand.dependsOnData();
   }
+  if (atom.weight > kMaxWeight) return Dim::unknown();
   for (auto [entry, end] = atoms_.equal_range(hash); entry != end; ++entry) {
     const Atom& known = *entry->second;
     if (known.kind != atom.kind || known.name != atom.name || known.operands != atom.operands) continue;
     known.bounds = intersect(known.bounds, atom.bounds);
-    return dimOf(&known);
+    return known.alone;
   }
+  spend(kStepsToStore + (2 * atom.operands.size()));
   atom.serial = static_cast<uint32_t>(atoms_.size());
-  return dimOf(atoms_.emplace(hash, std::make_unique<Atom>(std::move(atom)))->second.get());
+  Atom& created = *atoms_.emplace(hash, std::make_unique<Atom>(std::move(atom)))->second;
+  created.alone = Dim(internNormal({Term{1, {&created}}}, 0));
+  return created.alone;
 }
 
 Dim SymbolTable::intern(std::vector<Term> terms, int64_t constant) {
-  if (!normalizeTerms(terms) || terms.size() > kMaxTerms || weightOfTerms(terms) > kMaxWeight) return Dim::unknown();
+  for (const Term& term : terms) spend(kStepsOfTerm + term.factors.size());
+  if (isExhausted() || !normalizeTerms(terms)) return Dim::unknown();
+  if (terms.size() > kMaxTerms || weightOfTerms(terms) > kMaxWeight) return Dim::unknown();
   return terms.empty() ? Dim(constant) : Dim(internNormal(std::move(terms), constant));
 }
 
@@ -148,6 +167,7 @@ const Polynomial* SymbolTable::internNormal(std::vector<Term> terms, int64_t con
     created->dependsOnData = created->dependsOnData || std::ranges::any_of(term.factors, &Atom::dependsOnData);
   }
   created->weight = weightOfTerms(terms);
+  spend(kStepsToStore + (kStepsToStoreTerm * terms.size()) + created->weight);
   created->scale = terms[0].coefficient < 0 ? -divisor : divisor;
   for (Term& term : terms) term.coefficient /= created->scale;
   created->base = created->scale == 1 && constant == 0 ? created.get() : internNormal(std::move(terms), 0);

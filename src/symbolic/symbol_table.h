@@ -16,6 +16,9 @@ namespace netlathe {
 /// A size that is not a number is taken to be below 2^31.
 inline constexpr Interval kSizeBounds{0, (int64_t{1} << 31) - 1};
 
+/// Of a sum, and the same for the operands of a minimum, maximum or broadcast.
+inline constexpr size_t kMaxTerms = 48;
+
 /// Owns the symbols of one model and every expression over them. A Dim must not outlive its table.
 class SymbolTable {
  public:
@@ -30,21 +33,31 @@ class SymbolTable {
   /// Records bounds that hold in every run that succeeds.
   static void narrow(Dim dim, Interval bounds);
 
-  /// Ends the life of every Dim that is not a number.
-  void clear();
+  /// Ends the life of every Dim that is not a number, and renews the allowance for a model of that many nodes.
+  void restart(uint64_t nodes);
+  /// Whether the allowance is used up. Arithmetic on symbols then gives unknown, so a small model cannot demand much.
+  bool isExhausted() const { return steps_ > allowance_; }
+  /// A step is about the work of handling one factor. False once the allowance is used up.
+  bool spend(uint64_t steps);
 
   /// For the arithmetic of this folder: the one expression that equals the argument. Terms may be in any order.
   Dim intern(Atom atom);
   Dim intern(std::vector<Term> terms, int64_t constant);
-  Dim dimOf(const Atom* atom) { return intern({Term{1, {atom}}}, 0); }
 
  private:
+  /// Twenty times what the most demanding of the published models that were tried needs.
+  static constexpr uint64_t kFirstAllowance = uint64_t{1} << 22;
+
   const Polynomial* internNormal(std::vector<Term> terms, int64_t constant);
 
   /// By owner and slot, each with the bounds that it was made with.
   std::unordered_map<uint64_t, std::pair<Dim, Interval>> dataSymbols_;
   std::unordered_multimap<uint64_t, std::unique_ptr<Atom>> atoms_;
   std::unordered_multimap<uint64_t, std::unique_ptr<Polynomial>> polynomials_;
+  uint64_t steps_ = 0;
+  /// What a model gets whatever its size.
+  uint64_t basicAllowance_ = kFirstAllowance;
+  uint64_t allowance_ = kFirstAllowance;
 };
 
 }  // namespace netlathe

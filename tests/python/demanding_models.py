@@ -49,6 +49,14 @@ def nested_ifs(depth):
 
 ONES = "value=f32[1] {1}"
 SIZES = "x: f32[a,b,c,d,e,f,g,h]"
+MOST_SIZES = f"x: f32[{','.join(each(64, 's#'))}]"
+
+
+def iterated_sizes(step):
+    """3,000 steps over 64 sizes. Gathering by r turns them by one place."""
+    start = ["v0 = Shape(x)", f"r = {[*range(1, 64), 0]}"]
+    return graph([*start, *each(3000, step), "y = Expand(1.0, v3000)"], MOST_SIZES)
+
 
 #: Each is valid, so netlathe must finish with it.
 ACCEPTED = {
@@ -101,9 +109,17 @@ ACCEPTED = {
         ],
         SIZES,
     ),
-    "nested sizes": graph(
-        ["v0 = Shape(x)", *each(300, "d# = Div(v#, 3); m# = Max(v#, d#); v$ = Sub(m#, d#)"), "y = Expand(1.0, v300)"],
-        SIZES,
+    "nested sizes": iterated_sizes("d# = Div(v#, 3); m# = Max(v#, d#); v$ = Sub(m#, d#)"),
+    "largest sizes": iterated_sizes("g# = Gather(v#, r); a# = Add(g#, #); v$ = Max(v#, a#)"),
+    "largest and smallest sizes": iterated_sizes(
+        "g# = Gather(v#, r); a# = Max(g#, v#); b# = Sub(a#, v0); v$ = Min(b#, g#)"
+    ),
+    "quotients of sizes": iterated_sizes("g# = Gather(v#, r); a# = Add(g#, v#); b# = Mul(a#, v0); v$ = Div(b#, g#)"),
+    "remainders of sizes": iterated_sizes("g# = Gather(v#, r); a# = Mod(g#, 7); v$ = Sub(v#, a#)"),
+    "slices of every axis": graph(
+        ["v0 = Relu(x)", *each(3000, "s# = Shape(v#); h# = Div(s#, 3); e# = Neg(h#); v$ = Slice(v#, h#, e#)")],
+        MOST_SIZES,
+        "v3000",
     ),
     "growing rank": graph(each(3000, "v$ = Gather(v#, i64[1,1,1,1] {0})"), "v0: f32[n]", "v3000"),
     "doubling rank": graph(each(60, "v$ = Gather(v#, v#)"), "v0: i64[n,n]", "v60"),

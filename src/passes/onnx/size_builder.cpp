@@ -114,7 +114,7 @@ Value* SizeBuilder::computeExpression(Dim size) {
   for (const Term& term : terms) {
     const Atom& atom = *term.factors[0];
     if (atom.kind != AtomKind::FloorDivide || !atom.operands[1].isNumber() || patch_.versionOf("Mod") == 0) continue;
-    const Dim dividend = size + (atom.operands[1] * table.dimOf(&atom));
+    const Dim dividend = size + (atom.operands[1] * atom.alone);
     const bool isRemainder =
         term.factors.size() == 1 && atom.operands[1] == -term.coefficient && dividend == atom.operands[0];
     if (isRemainder) return apply("Mod", dividend, atom.operands[1]);
@@ -129,7 +129,7 @@ Value* SizeBuilder::computeExpression(Dim size) {
     return negative == terms.end() ? apply("Add", size - part, part) : apply("Sub", size - part, -part);
   }
   Term rest = terms[0];
-  const Dim factor = rest.coefficient != 1 ? Dim(std::exchange(rest.coefficient, 1)) : table.dimOf(rest.factors.back());
+  const Dim factor = rest.coefficient != 1 ? Dim(std::exchange(rest.coefficient, 1)) : rest.factors.back()->alone;
   if (!factor.isNumber()) rest.factors.pop_back();
   return apply("Mul", table.intern({rest}, 0), factor);
 }

@@ -31,6 +31,16 @@ TEST_F(Symbolic, DividesExactlyWhereItCan) {
   EXPECT_TRUE(floorDivide(s, 0).isUnknown());
 }
 
+TEST_F(Symbolic, ArithmeticEndsWithItsAllowance) {
+  EXPECT_FALSE(table.spend(UINT32_MAX));
+  EXPECT_TRUE((b + s).isUnknown());
+  EXPECT_TRUE(maximum(b, s).isUnknown());
+  EXPECT_EQ(isAtMost(b, b + 1), Answer::Unknown);
+  EXPECT_EQ(table.inputSize("new").toString(), "new");
+  table.restart(0);
+  EXPECT_EQ((table.inputSize("b") + 1).toString(), "b + 1");
+}
+
 TEST_F(Symbolic, ASizeMayBeZeroOrOne) {
   EXPECT_EQ(isAtMost(1, s), Answer::Unknown);
   EXPECT_EQ(isEqual(s, -1), Answer::No);

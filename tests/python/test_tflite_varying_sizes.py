@@ -15,6 +15,47 @@ def after_fill(graph, x):
     return graph.op("FILL", [x, graph.constant("one", 1)], graph.tensor("filled", [1, 1, 1, 1]))
 
 
+def entry(graph, x, index):
+    """x[index : index + 1]"""
+    bounds = [graph.constant(f"bound{index}_{number}", [number], "int32") for number in (index, 1)]
+    return graph.op("SLICE", [x, *bounds], graph.tensor(f"entry{index}", [1], "int32"))
+
+
+def after_strided_slice(graph, x):
+    bounds = [entry(graph, x, 1), entry(graph, x, 0), graph.constant("step", [1], "int32")]
+    return graph.op("STRIDED_SLICE", [x, *bounds], graph.tensor("part", [1], "int32"), schema.StridedSliceOptionsT())
+
+
+def after_stride(graph, x):
+    bounds = [graph.constant("first", [0], "int32"), graph.constant("last", [4], "int32"), entry(graph, x, 2)]
+    options = schema.StridedSliceOptionsT(beginMask=1, endMask=1)
+    return graph.op("STRIDED_SLICE", [x, *bounds], graph.tensor("part", [1], "int32"), options)
+
+
+def after_row(graph, x):
+    table = graph.constant("table", np.arange(12).reshape(4, 3), "int32")
+    two = [graph.constant("start", [1], "int32"), graph.constant("count", [2], "int32")]
+    begin = graph.op("SLICE", [x, *two], graph.tensor("begin", [2], "int32"))
+    operands = [table, begin, begin, graph.constant("steps", [1, 1], "int32")]
+    options = schema.StridedSliceOptionsT(beginMask=2, endMask=2, shrinkAxisMask=1)
+    return graph.op("STRIDED_SLICE", operands, graph.tensor("row", [3], "int32"), options)
+
+
+def after_slice(graph, x, size=-1):
+    operands = [x, entry(graph, x, 1), graph.constant("size", [size], "int32")]
+    # LiteRT refuses a wrong size here, but older runtimes resize the result.
+    return graph.op("SLICE", operands, graph.tensor("rest", [3 if size == -1 else size], "int32"))
+
+
+def after_window(graph, x):
+    return after_slice(graph, x, size=2)
+
+
+def after_reduction(graph, x):
+    operands = [graph.constant("table", np.ones((2, 5))), entry(graph, x, 1)]
+    return graph.op("SUM", operands, graph.tensor("sums", [5]), schema.ReducerOptionsT())
+
+
 def after_loop(graph, x, grows=True):
     def subgraph(name):
         inner = Subgraph(graph.model, name)
@@ -50,6 +91,12 @@ def output(path):
     [
         (after_where, [4, 1], False),
         (after_fill, [3, 1, 2, 2], False),
+        (after_strided_slice, [2], False),
+        (after_stride, [2], False),
+        (after_row, [3], True),
+        (after_slice, [3], False),
+        (after_window, [2], True),
+        (after_reduction, [2], False),
         (after_loop, [16], False),
         (after_steady_loop, [4], True),
     ],

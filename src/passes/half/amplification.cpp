@@ -17,8 +17,6 @@ constexpr double kTolerableOutputLoss = 0.02;
 /// Each costs one more run of the samples.
 constexpr size_t kStretches = 8;
 
-using Outputs = std::vector<Datum>;
-
 struct Stretch {
   std::vector<Unit*> units;
   double weights = 0;
@@ -51,9 +49,8 @@ double lossOf(const Datum& expected, const Datum& actual) {
 
 class HalfSimulation {
  public:
-  HalfSimulation(const Model& model, std::span<const Sample> samples) : model_(model), samples_(samples) {
-    for (const Sample& sample : samples) expected_.push_back(evaluateModel(model, sample));
-  }
+  HalfSimulation(const Model& model, std::span<const Sample> samples, std::span<const Outputs> expected)
+      : model_(model), samples_(samples), expected_(expected) {}
 
   /// The worst of any output, if these stretches compute in f16.
   double loss(std::span<const Stretch> stretches) const {
@@ -83,7 +80,7 @@ class HalfSimulation {
  private:
   const Model& model_;
   std::span<const Sample> samples_;
-  std::vector<Outputs> expected_;
+  std::span<const Outputs> expected_;
 };
 
 std::vector<Stretch> openStretches(Units& units) {
@@ -128,9 +125,10 @@ size_t chooseStretches(const HalfSimulation& simulation, std::span<Stretch> stre
 
 }  // namespace
 
-void keepAmplifiedLossesSingle(Units& units, const Model& model, std::span<const Sample> samples) {
+void keepAmplifiedLossesSingle(Units& units, const Model& model, std::span<const Sample> samples,
+                               std::span<const Outputs> expected) {
   if (samples.empty()) return;
-  const HalfSimulation simulation(model, samples);
+  const HalfSimulation simulation(model, samples, expected);
   std::vector<Stretch> stretches = openStretches(units);
   if (simulation.loss(stretches) <= kTolerableOutputLoss) return;
   const size_t kept = chooseStretches(simulation, stretches);

@@ -67,15 +67,16 @@ void settleWithFewestCasts(Units& units) {
 /// `listed` are the inputs that the samples were read for. An old file's constants have since left that list.
 void learnFromSamples(Units& units, const Model& model, const Values& listed, std::vector<Sample> samples) {
   try {
+    std::vector<Outputs> expected;
     for (Sample& sample : samples) {
       Sample given;
       for (size_t index = 0; index < listed.size(); ++index) {
         if (listed[index]->kind() == ValueKind::Input) given.push_back(sample[index]);
       }
       sample = std::move(given);
-      keepObservedLossesSingle(units, model, sample);
+      expected.push_back(keepObservedLossesSingle(units, model, sample));
     }
-    keepAmplifiedLossesSingle(units, model, samples);
+    keepAmplifiedLossesSingle(units, model, samples, expected);
   } catch (const Declined& reason) {
     fail("the sample inputs cannot be evaluated: ", reason.what());
   }

@@ -10,6 +10,9 @@
 
 namespace netlathe {
 
+/// A value for each input of the main graph, as `evaluateModel` takes them.
+using Sample = std::vector<Datum>;
+
 struct HalfPrecisionSettings {
   /// Nodes compute in f16 where that is safe.
   bool computes = false;
@@ -17,8 +20,7 @@ struct HalfPrecisionSettings {
   bool changesInterface = false;
   /// Weights of the nodes that compute in f32 are stored in f16 too.
   bool storesAllWeights = false;
-  /// Each has a value for every input of the main graph, as `evaluateModel` takes them.
-  std::vector<std::vector<Datum>> samples;
+  std::vector<Sample> samples;
 };
 
 struct HalfPrecisionRecord {

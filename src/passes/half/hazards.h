@@ -6,7 +6,7 @@
 #include <unordered_map>
 #include <vector>
 
-#include "ir/eval_context.h"
+#include "passes/half/half_precision.h"
 #include "passes/half/units.h"
 
 namespace netlathe::half {
@@ -32,15 +32,15 @@ class FitCache {
 /// From the operators and the constants alone.
 void keepHazardsSingle(Units& units, const Model& model, FitCache& fits);
 
-/// A value for each input of the main graph.
-using Sample = std::vector<Datum>;
-
 // These two throw Declined if the model cannot be evaluated.
 
-/// From the values that the model computes for one sample.
-void keepObservedLossesSingle(Units& units, const Model& model, const Sample& inputs);
+using Outputs = std::vector<Datum>;
 
-/// From the outputs that the model would give in f16.
-void keepAmplifiedLossesSingle(Units& units, const Model& model, std::span<const Sample> samples);
+/// From the values that the model computes for one sample. Returns the outputs among them.
+Outputs keepObservedLossesSingle(Units& units, const Model& model, const Sample& inputs);
+
+/// From the outputs that the model would give in f16, beside those that it gives for each sample.
+void keepAmplifiedLossesSingle(Units& units, const Model& model, std::span<const Sample> samples,
+                               std::span<const Outputs> expected);
 
 }  // namespace netlathe::half

@@ -79,14 +79,14 @@ class LossSearch {
 
 }  // namespace
 
-void keepObservedLossesSingle(Units& units, const Model& model, const Sample& inputs) {
+Outputs keepObservedLossesSingle(Units& units, const Model& model, const Sample& inputs) {
   LossSearch search(units, model);
   for (size_t index = 0; index < inputs.size(); ++index) search.see(model.mainGraph()->inputs()[index], inputs[index]);
   const auto after = [&search](const Node& node, std::span<Datum> results) {
     for (size_t index = 0; index < results.size(); ++index) search.see(node.output(index), results[index]);
     search.checkOperands(node);
   };
-  evaluateModel(model, inputs, {}, {.after = after});
+  return evaluateModel(model, inputs, {}, {.after = after});
 }
 
 }  // namespace netlathe::half

@@ -53,6 +53,9 @@ struct Header {
   std::vector<MetadataEntry> metadata;
   /// Fields of the file format that are carried without being understood.
   std::string extra;
+
+  /// From IR version 3 on, an ONNX file must import one.
+  bool lacksOpset() const { return opsets.empty() && irVersion >= 3; }
 };
 
 /// Work whose amount the size of a file does not bound. Whoever counts it does less once it is out of proportion.

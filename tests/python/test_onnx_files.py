@@ -195,3 +195,9 @@ def test_more_data_files_than_may_be_open_by_default(native, tmp_path):
     onnx.save(model, tmp_path / "in.onnx", save_as_external_data=True, size_threshold=0, all_tensors_to_one_file=False)
     native("convert", tmp_path / "in.onnx", tmp_path / "out.onnx", preexec_fn=limit_open_files)
     assert onnx.load(tmp_path / "out.onnx") == onnx.load(tmp_path / "in.onnx")
+
+
+def test_a_model_without_an_opset_is_not_written(netlathe, tmp_path):
+    (tmp_path / "in.txt").write_text("exact\ngraph(x: f32[2]) { return x: f32[2] }")
+    assert "imports no opset" in netlathe.error("convert", tmp_path / "in.txt", tmp_path / "out.onnx")
+    assert not (tmp_path / "out.onnx").exists()

@@ -33,7 +33,7 @@ def fuzz(reader: str, service: Service, arguments: argparse.Namespace) -> bool:
         assert made, f"{reader} has no seeds"
         for number, seed in enumerate(made):
             Path(seed_folder, f"{number:04}").write_bytes(seed)
-        command = [arguments.build / "tests/readers/fuzz_readers", f"--reader={reader}", *LIMITS]
+        command = [arguments.build / "tests/readers/fuzz_readers", f"--reader={reader}", "-print_funcs=0", *LIMITS]
         command.append(f"-artifact_prefix={arguments.folder / reader}-")
         if arguments.runs is None:
             # libFuzzer adds to the first folder, so the next run goes on from there.

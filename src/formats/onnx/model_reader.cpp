@@ -13,8 +13,6 @@ namespace netlathe {
 namespace wire {
 namespace {
 
-constexpr int64_t kFirstVersionWithOpsets = 3;
-
 Opset readOpset(Reader message) {
   Opset opset;
   while (message.next()) {
@@ -119,9 +117,7 @@ ModelBodies readModelHeader(Reader message, Model& model) {
     }
   }
   if (bodies.graphParts.empty()) fail("the file holds no graph: it is truncated, or no ONNX model");
-  if (header.opsets.empty() && header.irVersion >= kFirstVersionWithOpsets) {
-    fail("the model imports no opset: the file may be truncated");
-  }
+  if (header.lacksOpset()) fail("the model imports no opset: the file may be truncated");
   return bodies;
 }
 

@@ -218,6 +218,7 @@ Key ModelWriter::writeListValue(const AttributeValue& value) {
 
 OutputFiles planOnnx(const Model& model, const std::string& name, const std::string& dataName) {
   using wire::Spill;
+  if (model.header.lacksOpset()) fail("the model imports no opset, which an ONNX file must");
   for (const Spill spill : {Spill::None, Spill::NewWeights, Spill::AllWeights}) {
     wire::ModelWriter writer(dataName, spill, model.dataAlignment);
     OutputPlan plan = writer.write(model);

@@ -14,8 +14,6 @@ std::string operatorKey(std::string_view domain, std::string_view type, std::str
   return cat(type.size(), ':', type, domain.size(), ':', domain, overload);
 }
 
-std::string_view canonicalDomain(std::string_view domain) { return domain == "ai.onnx" ? "" : domain; }
-
 bool isMalformed(const Node& node) {
   if (refersToCaller(node)) return true;
   return node.op().signature != nullptr && !fitsSignature(node, *node.op().signature);

@@ -15,6 +15,8 @@ std::span<Node* const> Node::runsBefore() const {
   return ordering_ ? std::span<Node* const>(ordering_->before) : std::span<Node* const>();
 }
 
+bool Node::isAnyOf(std::string_view types) const { return is(op_->type) && hasWord(types, op_->type); }
+
 const Attribute* Node::attribute(std::string_view attributeName) const {
   for (const Attribute& candidate : attributes) {
     if (candidate.name == attributeName) return &candidate;

@@ -30,6 +30,8 @@ class Node {
   bool isOpaque() const { return op_->definition == nullptr || malformed || kept; }
   /// Whether it is that operator of the dialect's standard domain, and not opaque.
   bool is(std::string_view type) const { return op_->type == type && op_->isStandard && !isOpaque(); }
+  /// The same for several, with spaces between them.
+  bool isAnyOf(std::string_view types) const;
   /// Whether it has all of `traits`, and is not opaque.
   bool has(Traits traits) const { return !isOpaque() && (op_->definition->traits & traits) == traits; }
   /// The opset in which this version of the operator appeared.

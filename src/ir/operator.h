@@ -66,6 +66,9 @@ struct OpDef {
   bool (*copiesOperand)(const Node&) = nullptr;
 };
 
+/// ONNX has two names for its standard domain.
+inline std::string_view canonicalDomain(std::string_view domain) { return domain == "ai.onnx" ? "" : domain; }
+
 /// An operator as one model uses it. Nodes share it.
 struct Operator {
   /// As the file spells them.

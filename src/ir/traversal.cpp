@@ -74,6 +74,12 @@ Nodes nodesWithin(Graph* graph) {
   return nodes;
 }
 
+size_t nestingOf(const Graph* graph) {
+  size_t depth = 0;
+  for (; graph->parent(); graph = graph->parent()) ++depth;
+  return depth;
+}
+
 Values capturedValues(const Node& node) {
   Values captured;
   std::unordered_set<const Value*> seen;

@@ -12,6 +12,8 @@ std::vector<Graph*> graphsWithin(Graph* graph);
 std::vector<Graph*> allGraphs(const Model& model);
 /// The nodes of `graphsWithin(graph)`.
 Nodes nodesWithin(Graph* graph);
+/// How many graphs are around it.
+size_t nestingOf(const Graph* graph);
 
 /// The values from outside `node` that its subgraphs read, each once.
 Values capturedValues(const Node& node);

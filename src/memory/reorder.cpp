@@ -11,12 +11,6 @@
 namespace netlathe {
 namespace {
 
-size_t nestingOf(const Graph* graph) {
-  size_t depth = 0;
-  for (; graph->parent(); graph = graph->parent()) ++depth;
-  return depth;
-}
-
 void sortWithoutRepeats(Indices& indices) {
   sortStably(indices);
   indices.erase(std::ranges::unique(indices).begin(), indices.end());

@@ -32,13 +32,9 @@ Interval rangeOfNumbers(const Ints& numbers) {
   return range;
 }
 
-bool isAnyOf(const Node& node, std::string_view types) {
-  return hasWord(types, node.op().type) && node.is(node.op().type);
-}
-
 /// Each element of its results is one of its data's, or 0.
 bool selectsElements(const Node& node) {
-  return node.has(kMovesData) ? !node.is("OneHot") && !node.attribute("reduction") : isAnyOf(node, "Where Max Min");
+  return node.has(kMovesData) ? !node.is("OneHot") && !node.attribute("reduction") : node.isAnyOf("Where Max Min");
 }
 
 /// The sizes that a tensor has in every run. Like all sizes they are below 2^31, even where they are sums.
@@ -106,7 +102,7 @@ Interval IntegerRanges::ofResult(const Node& node, const Value& result) const {
   if (node.is("Sub")) return x + y * kMinusOne;
   if (node.is("Mul")) return x * y;
   if (node.is("Neg")) return x * kMinusOne;
-  if (isAnyOf(node, "Abs Div")) return hull(x, x * kMinusOne);
+  if (node.isAnyOf("Abs Div")) return hull(x, x * kMinusOne);
   if (node.is("Range")) return hull(x, of(node.input(2)).min > 0 ? y + kMinusOne : y);
   if (node.is("Shape")) return kSizeBounds;
   if (node.is("ConstantOfShape")) {
@@ -114,13 +110,13 @@ Interval IntegerRanges::ofResult(const Node& node, const Value& result) const {
     return fill ? rangeOfNumbers(fill->toInts()) : Interval();
   }
   if (!node.input(0)->shape()) return {};
-  const bool searchesAxis = isAnyOf(node, "ArgMax ArgMin TopK");
+  const bool searchesAxis = node.isAnyOf("ArgMax ArgMin TopK");
   const auto axis = searchesAxis ? onnx::axisOf(node, node.is("TopK") ? -1 : 0) : std::nullopt;
   Interval longest = kZero;
   for (const Dim size : axis ? Dims{(*node.input(0)->shape())[*axis]} : *node.input(0)->shape()) {
     longest = hull(longest, intersect(size.bounds(), kSizeBounds));
   }
-  if (isAnyOf(node, "ArgMax ArgMin NonZero") || (node.is("TopK") && result.resultIndex() == 1)) {
+  if (node.isAnyOf("ArgMax ArgMin NonZero") || (node.is("TopK") && result.resultIndex() == 1)) {
     return hull(kZero, {0, longest.max - 1});
   }
   if (node.is("CumSum")) return x * longest;
@@ -130,8 +126,8 @@ Interval IntegerRanges::ofResult(const Node& node, const Value& result) const {
 bool IntegerRanges::fitsInt32(const Value* value) const { return isWithinInt32(of(value)); }
 
 bool IntegerRanges::worksInInt32(const Node& node) const {
-  const bool readsOnly = isAnyOf(node, "Equal Less Greater LessOrEqual GreaterOrEqual ArgMax ArgMin Shape");
-  if (!readsOnly && !selectsElements(node) && !isAnyOf(node, "Cast Add Sub Mul Div Neg Abs Range CumSum ReduceSum")) {
+  const bool readsOnly = node.isAnyOf("Equal Less Greater LessOrEqual GreaterOrEqual ArgMax ArgMin Shape");
+  if (!readsOnly && !selectsElements(node) && !node.isAnyOf("Cast Add Sub Mul Div Neg Abs Range CumSum ReduceSum")) {
     return false;
   }
   for (size_t index = 0; index < node.inputs().size(); ++index) {

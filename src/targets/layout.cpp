@@ -38,7 +38,7 @@ Nodes nodesWithChannelsLast(Model& model, const Profile& profile) {
   inferModel(model);
   const std::vector<Obstacle> obstacles = placeNodes(model, profile);
   for (Node* node : nodesWithin(model.mainGraph())) {
-    const bool isSensitive = hasWord(kLayoutSensitive, node->op().type) && node->is(node->op().type);
+    const bool isSensitive = node->isAnyOf(kLayoutSensitive);
     if (isSensitive && !obstacles[node->number()] && node->outputs().size() == 1 && node->input(0)->rank() >= 3) {
       nodes.push_back(node);
     }

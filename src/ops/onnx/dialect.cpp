@@ -17,8 +17,6 @@ namespace {
 /// ONNX Runtime registers this operator of its own in the standard domain.
 constexpr std::string_view kVendorOperatorInStandardDomain = "SimplifiedLayerNormalization";
 
-std::string_view canonicalDomain(std::string_view domain) { return domain == "ai.onnx" ? kStandardDomain : domain; }
-
 const OpDef* definitionAmong(OpDefs family, std::string_view name) {
   const auto found = std::ranges::find(family, name, &OpDef::name);
   return found == family.end() ? nullptr : &*found;

@@ -38,7 +38,8 @@ std::optional<CodePacking> codePackingOf(const Node& node, size_t rank, ElementT
   std::optional<int64_t> numbers = 1;
   for (int64_t digit = 0; numbers && digit < groupSize; ++digit) numbers = checkedMultiply(*numbers, radix);
   if (!numbers) return std::nullopt;
-  return CodePacking{*axis, radix, groupSize, std::bit_width(static_cast<uint64_t>(*numbers - 1)), elementBits(word)};
+  const auto groupBits = static_cast<int64_t>(std::bit_width(static_cast<uint64_t>(*numbers - 1)));
+  return CodePacking{*axis, radix, groupSize, groupBits, elementBits(word)};
 }
 
 ElementType packedWordType(const Node& node) { return elementAttribute(node, "output_type", ElementType::Uint8); }

@@ -143,12 +143,6 @@ bool keepsMeaning(Model& model, const Function& function, const Operator& op) {
   return op.signature && outside->definition == op.definition && outside->version == op.version;
 }
 
-size_t nestingOf(const Graph* graph) {
-  size_t depth = 0;
-  for (; graph->parent(); graph = graph->parent()) ++depth;
-  return depth;
-}
-
 bool inlineCall(const Node& call, Patch& patch) {
   Model& model = patch.model();
   const Function& function = *call.op().function;

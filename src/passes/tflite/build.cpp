@@ -77,9 +77,7 @@ Value* transpose(Patch& patch, Value* x, const Ints& permutation) {
 
 const Node* soleProducer(const Value* value, std::string_view types) {
   const Node* producer = value->hasOneUse() ? value->producer() : nullptr;
-  if (!producer) return nullptr;
-  return std::ranges::any_of(splitWords(types), [producer](auto type) { return producer->is(type); }) ? producer
-                                                                                                      : nullptr;
+  return producer && producer->isAnyOf(types) ? producer : nullptr;
 }
 
 bool hasActivation(const Node& node) { return node.stringAttribute(kActivationOption, "NONE") != "NONE"; }

@@ -17,6 +17,12 @@ class SizeCheck {
  public:
   explicit SizeCheck(const Node& node) : node_(node) {}
 
+  bool ranksClash() const {
+    if (node_.op().definition->permutation) return transposing();
+    if (node_.isAnyOf("GRU LSTM RNN")) return differ(rank(0), 3) || differ(rank(5), 3);
+    return node_.isAnyOf("Conv ConvInteger QLinearConv ConvTranspose") && differ(rank(0), rank(weightsOperand()));
+  }
+
   bool clashes() const {
     using Check = bool (SizeCheck::*)() const;
     static constexpr std::pair<std::string_view, Check> kChecks[] = {
@@ -41,8 +47,8 @@ class SizeCheck {
         {"FULLY_CONNECTED", &SizeCheck::fullyConnected},
         {"PRELU", &SizeCheck::broadcasting},
     };
-    if (axisAttribute() || (node_.has(kBroadcasting) && broadcasting()) || (node_.has(kReshapes) && reshaping()) ||
-        (node_.has(kReduces) && listedAxes()) || (node_.op().definition->permutation && transposing())) {
+    if (ranksClash() || axisAttribute() || (node_.has(kBroadcasting) && broadcasting()) ||
+        (node_.has(kReshapes) && reshaping()) || (node_.has(kReduces) && listedAxes())) {
       return true;
     }
     return std::ranges::any_of(kChecks, [this](const auto& check) {
@@ -64,6 +70,7 @@ class SizeCheck {
     return index ? (*shape(operand))[*index] : Dim::unknown();
   }
 
+  size_t weightsOperand() const { return node_.is("QLinearConv") ? 3 : 1; }
   bool isSet(const char* attribute) const { return node_.intAttribute(attribute, 0) != 0; }
   static bool differ(Dim a, Dim b) { return provablyDifferent(a, b); }
   static bool isOutside(Dim index, Dim count) {
@@ -96,7 +103,7 @@ class SizeCheck {
     const auto* axis = node_.attributeAs<int64_t>("axis");
     if (!axis || node_.has(kQuantizes)) return false;
     if (node_.is("Flatten") && rank(0) == *axis) return false;
-    return isOutside(*axis, rank(0) + int{hasWord("OneHot ONE_HOT PACK", node_.op().type)});
+    return isOutside(*axis, rank(0) + int{node_.isAnyOf("OneHot ONE_HOT PACK")});
   }
 
   bool listedAxes() const {
@@ -216,14 +223,14 @@ class SizeCheck {
     for (size_t axis = 0; axis < kernel.size(); ++axis) {
       if (differ(size(weights, static_cast<int64_t>(axis) + 2), kernel[axis])) return true;
     }
-    if (group < 1 || differ(rank(0), rank(weights)) || leavesRemainder(size(weights, 0), group)) return true;
+    if (group < 1 || leavesRemainder(size(weights, 0), group)) return true;
     if (node_.is("ConvTranspose")) return differ(size(0, 1), size(1, 0)) || differ(biases, size(1, 1) * group);
     return differ(size(0, 1), size(weights, 1) * group) || differ(biases, size(weights, 0));
   }
 
   bool window() const {
     const bool convolves = onnx::windowWeights(node_) != nullptr;
-    const size_t weights = node_.is("QLinearConv") ? 3 : 1;
+    const size_t weights = weightsOperand();
     Ints kernel = node_.intsAttribute("kernel_shape");
     if (convolves && convolutionWeights(weights, kernel)) return true;
     if (kernel.empty() && provablyAtMost(3, rank(weights))) {
@@ -258,9 +265,8 @@ class SizeCheck {
   bool recurrence() const {
     const Dim hidden = node_.attribute("hidden_size") ? node_.intAttribute("hidden_size", 0) : size(2, 2);
     const Dim rows = hidden * (node_.is("LSTM") ? 4 : node_.is("GRU") ? 3 : 1);
-    return differ(rank(0), 3) || differ(size(0, 2), size(1, 2)) || differ(size(2, 2), hidden) ||
-           differ(size(1, 1), rows) || differ(size(2, 1), rows) || differ(size(3, 1), rows * 2) ||
-           differ(size(5, 2), hidden);
+    return differ(size(0, 2), size(1, 2)) || differ(size(2, 2), hidden) || differ(size(1, 1), rows) ||
+           differ(size(2, 1), rows) || differ(size(3, 1), rows * 2) || differ(size(5, 2), hidden);
   }
 
   bool tfliteWindow() const {
@@ -280,8 +286,12 @@ class SizeCheck {
   const Node& node_;
 };
 
+bool isCheckable(const Node& node) { return !node.isOpaque() && node.op().isStandard; }
+
 }  // namespace
 
-bool hasSizeClash(const Node& node) { return !node.isOpaque() && node.op().isStandard && SizeCheck(node).clashes(); }
+bool hasSizeClash(const Node& node) { return isCheckable(node) && SizeCheck(node).clashes(); }
+
+bool hasRankClash(const Node& node) { return isCheckable(node) && SizeCheck(node).ranksClash(); }
 
 }  // namespace netlathe

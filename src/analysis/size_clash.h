@@ -8,4 +8,7 @@ namespace netlathe {
 /// Inference describes the runs that do succeed, so it does not tell when there is none.
 bool hasSizeClash(const Node& node);
 
+/// The part of that which ranks alone prove, so that no runtime forgives it for an empty operand.
+bool hasRankClash(const Node& node);
+
 }  // namespace netlathe

@@ -5,6 +5,7 @@ import re
 
 import numpy as np
 import onnx
+import onnxruntime
 import pytest
 from onnx import TensorProto, helper
 from sample_model import WIDTH, assert_optimized, run_sample, sample_model, save_sample
@@ -93,6 +94,19 @@ def test_names_from_a_model_cannot_control_the_terminal(netlathe, source, result
 def test_input_shape(native, source, result, words, x, scale):
     native("--input-shape", *words, source, result, "--quiet")
     assert input_shapes(result) == {"x:0": [*x, WIDTH], "scale": [scale, 1, 1]}
+
+
+def test_a_loop_that_the_input_shape_rules_out_goes(native, tmp_path, result):
+    (tmp_path / "in.txt").write_text("""graph(x: f32[2,n], m: i64[]) {
+      y = Loop(m, _, x) body=graph(i: i64[], go: bool[], v: f32[?,?]) {
+        on = Identity(go); w = MatMul(v, x); return on: bool[], w: f32[?,?]
+      }
+      return y: f32[2,?]
+    }""")
+    native(tmp_path / "in.txt", result, "--input-shape", "x:2,4")
+    x = np.arange(8, dtype="f4").reshape(2, 4)
+    (y,) = onnxruntime.InferenceSession(result).run(None, {"x": x, "m": np.array(0)})
+    np.testing.assert_array_equal(y, x)
 
 
 def test_input_value(native, source, result):

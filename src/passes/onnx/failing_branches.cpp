@@ -9,7 +9,6 @@
 
 #include "analysis/inference.h"
 #include "analysis/size_clash.h"
-#include "base/text.h"
 #include "ir/traversal.h"
 #include "passes/onnx/regions.h"
 #include "passes/passes.h"
@@ -23,17 +22,23 @@ constexpr std::array kFailingBranchRules{
          "An If takes its other branch if one gives a later node an operand of a rank that it refuses"},
     Rule{"if-impossible-branch", Exactness::Exact,
          "An If takes its other branch if one holds a node whose operands' sizes can never fit it"},
+    Rule{"loop-impossible-body", Exactness::Exact,
+         "A Loop that need not run is skipped if its body holds a node whose operands' sizes can never fit it"},
 };
+constexpr const Rule& kIfFailingBranch = kFailingBranchRules[0];
+constexpr const Rule& kIfImpossibleBranch = kFailingBranchRules[1];
+constexpr const Rule& kLoopImpossibleBody = kFailingBranchRules[2];
 
-/// Whether the operator is defined for no operands of these ranks.
-bool refusesRanks(const Node& node) {
-  const auto differs = [&node](size_t index, std::optional<size_t> wanted) {
-    return node.input(index) && node.input(index)->rank() && wanted && node.input(index)->rank() != wanted;
-  };
-  if (node.is("LSTM") || node.is("GRU") || node.is("RNN")) return differs(0, 3) || differs(5, 3);
-  if (node.is("Conv") || node.is("ConvTranspose")) return differs(0, node.input(1)->rank());
-  const Ints* axes = node.is("Transpose") ? node.attributeAs<Ints>("perm") : nullptr;
-  return axes && !axes->empty() && differs(0, axes->size());
+bool isUndecidedIf(const Node& node) { return onnx::isSoundIf(node) && !onnx::soleNumber(node.input(0)); }
+
+/// Fixes the condition of an If of which exactly one branch `fails`.
+template <typename Fails>
+void takeSoundBranch(Rewriter& rewriter, const Rule& rule, Node* node, Fails fails) {
+  if (!rewriter.mayApply(rule)) return;
+  const bool elseFails = fails(false);
+  if (elseFails == fails(true)) return;
+  rewriter.model().setInput(node, 0, onnx::addTruth(rewriter.model(), node->graph(), elseFails, {}));
+  rewriter.record(rule, {}, {});
 }
 
 /// Infers what follows an If as though one branch were taken. It works on drafts, so no fact of the model changes.
@@ -84,7 +89,7 @@ class BranchTrial {
     if (std::ranges::equal(operands, node.inputs()) || !node.subgraphs().empty()) return false;
     Node* draft =
         model_.draftNode(node.graph(), &node.op(), std::move(operands), node.outputs().size(), node.attributes);
-    if (refusesRanks(*draft)) return true;
+    if (hasRankClash(*draft)) return true;
     inferNode(model_, draft);
     for (const Value* result : node.outputs()) {
       if (result) supposed_[result] = draft->output(result->resultIndex());
@@ -101,60 +106,65 @@ bool choosesBetweenRanks(const Node& node) {
   const auto mayAgree = [](const Value* a, const Value* b) {
     return !a->rank() || !b->rank() || a->rank() == b->rank();
   };
-  return onnx::isSoundIf(node) && !onnx::soleNumber(node.input(0)) &&
+  return isUndecidedIf(node) &&
          !std::ranges::equal(onnx::branchOf(node, true)->outputs(), onnx::branchOf(node, false)->outputs(), mayAgree);
 }
 
 void avoidFailingBranchesIn(Rewriter& rewriter, Graph* graph) {
-  Model& model = rewriter.model();
-  const Rule& rule = kFailingBranchRules[0];
-  sortNodes(model, graph);
+  sortNodes(rewriter.model(), graph);
   const Nodes nodes = graph->nodes();
-  for (size_t index = 0; index < nodes.size() && rewriter.mayApply(rule); ++index) {
-    Node* node = nodes[index];
-    if (!choosesBetweenRanks(*node)) continue;
-    const auto fails = [&](bool truth) {
-      return BranchTrial(model).failsAfter(*node, truth, std::span(nodes).subspan(index + 1));
-    };
-    const bool elseFails = fails(false);
-    if (elseFails == fails(true)) continue;
-    model.setInput(node, 0, onnx::addTruth(model, graph, elseFails, {}));
-    rewriter.record(rule, {}, {});
+  for (size_t index = 0; index < nodes.size(); ++index) {
+    if (!choosesBetweenRanks(*nodes[index])) continue;
+    takeSoundBranch(rewriter, kIfFailingBranch, nodes[index], [&](bool truth) {
+      return BranchTrial(rewriter.model()).failsAfter(*nodes[index], truth, std::span(nodes).subspan(index + 1));
+    });
   }
 }
+
+bool isImpossible(const Graph* graph);
 
 /// Only clashes that no runtime forgives. Some let an empty operand pass where it does not fit.
 bool alwaysFails(const Node* node) {
   if (onnx::isSoundIf(*node)) {
-    return std::ranges::any_of(onnx::branchOf(*node, true)->nodes(), alwaysFails) &&
-           std::ranges::any_of(onnx::branchOf(*node, false)->nodes(), alwaysFails);
+    return isImpossible(onnx::branchOf(*node, true)) && isImpossible(onnx::branchOf(*node, false));
   }
   if (node->isOpaque() || !hasUsedResult(*node)) return false;
-  if (refusesRanks(*node)) return true;
+  if (hasRankClash(*node)) return true;
   if (!hasSizeClash(*node)) return false;
   const Dims* target = node->is("Reshape") && node->input(1)->contents ? &*node->input(1)->contents : nullptr;
   if (node->has(kBroadcasting) || (target && std::ranges::count(*target, Dim(-1)) == 1)) return true;
   const auto hasElements = [](const Value* operand) {
     return !operand || (operand->shape() && provablyAtMost(1, product(*operand->shape())));
   };
-  return hasWord("Concat Conv Gemm MatMul Reshape Split Squeeze Transpose", node->op().type) &&
+  return node->isAnyOf("Concat Conv Gemm MatMul Reshape Split Squeeze Transpose") &&
          std::ranges::all_of(node->inputs(), hasElements);
 }
 
-void avoidImpossibleBranches(Rewriter& rewriter) {
-  const Rule& rule = kFailingBranchRules[1];
-  const auto isUndecided = [](const Node& node) { return onnx::isSoundIf(node) && !onnx::soleNumber(node.input(0)); };
-  for (Node* node : onnx::restructurableNodes(rewriter.model(), isUndecided)) {
-    const bool elseFails = std::ranges::any_of(onnx::branchOf(*node, false)->nodes(), alwaysFails);
-    const bool thenFails = std::ranges::any_of(onnx::branchOf(*node, true)->nodes(), alwaysFails);
-    if (elseFails == thenFails || !rewriter.mayApply(rule)) continue;
-    rewriter.model().setInput(node, 0, onnx::addTruth(rewriter.model(), node->graph(), elseFails, {}));
-    rewriter.record(rule, {}, {});
+bool isImpossible(const Graph* graph) { return std::ranges::any_of(graph->nodes(), alwaysFails); }
+
+/// Whether only a run tells if the body is entered.
+bool isUndecidedLoop(const Node& node) {
+  if (!node.is("Loop") || !node.graphAttribute("body") || node.inputs().size() < 2) return false;
+  const auto limit = node.input(0) ? onnx::soleNumber(node.input(0)) : 1;
+  const auto starts = node.input(1) ? onnx::soleNumber(node.input(1)) : 1;
+  return !(limit && starts) && limit.value_or(1) > 0 && starts != 0;
+}
+
+void avoidImpossibleSubgraphs(Rewriter& rewriter) {
+  Model& model = rewriter.model();
+  for (Node* node : onnx::restructurableNodes(model, isUndecidedIf)) {
+    takeSoundBranch(rewriter, kIfImpossibleBranch, node,
+                    [node](bool truth) { return isImpossible(onnx::branchOf(*node, truth)); });
+  }
+  for (Node* node : onnx::restructurableNodes(model, isUndecidedLoop)) {
+    if (!rewriter.mayApply(kLoopImpossibleBody) || !isImpossible(node->graphAttribute("body"))) continue;
+    model.setInput(node, 1, onnx::addTruth(model, node->graph(), false, {}));
+    rewriter.record(kLoopImpossibleBody, {}, {});
   }
 }
 
 void avoidFailingBranches(Rewriter& rewriter) {
-  avoidImpossibleBranches(rewriter);
+  avoidImpossibleSubgraphs(rewriter);
   const Graph* done = nullptr;
   for (const Node* node : onnx::restructurableNodes(rewriter.model(), choosesBetweenRanks)) {
     if (std::exchange(done, node->graph()) != node->graph()) avoidFailingBranchesIn(rewriter, node->graph());
@@ -164,7 +174,7 @@ void avoidFailingBranches(Rewriter& rewriter) {
 }  // namespace
 
 constinit const Pass kFailingBranchesPass{.name = "failing-branches",
-                                          .summary = "Decides an If of which one branch can only lead to an error",
+                                          .summary = "Avoids a branch or a loop's body that can only lead to an error",
                                           .rules = kFailingBranchRules,
                                           .run = avoidFailingBranches,
                                           .dialect = "onnx"};

@@ -1,7 +1,6 @@
 #include "api/difference.h"
 
 #include <algorithm>
-#include <array>
 #include <cstddef>
 #include <string_view>
 #include <unordered_map>
@@ -11,9 +10,7 @@
 
 #include "analysis/matching.h"
 #include "api/interface_changes.h"
-#include "api/json.h"
 #include "api/labels.h"
-#include "api/summary_json.h"
 #include "base/text.h"
 #include "ir/traversal.h"
 #include "passes/finish.h"
@@ -259,19 +256,6 @@ class ModelComparer {
   WeightComparer weights_;
 };
 
-Json changesJson(const Changes& changes) {
-  constexpr std::array<std::string_view, 3> kKinds = {"removed", "added", "changed"};
-  Json list = Json::array();
-  for (const Change& change : changes) {
-    Json& entry = list.emplace_back();
-    entry["change"] = kKinds[static_cast<size_t>(change.kind)];
-    entry["name"] = change.name;
-    entry["type"] = change.type;
-    entry["detail"] = change.detail;
-  }
-  return list;
-}
-
 }  // namespace
 
 Difference diffModels(Model& before, Model& after) {
@@ -281,18 +265,6 @@ Difference diffModels(Model& before, Model& after) {
   difference.interface = interfaceChanges(before, after);
   ModelComparer(before, after, difference).compare();
   return difference;
-}
-
-std::string toJson(const Difference& difference) {
-  Json json;
-  json["equal"] = difference.isEqual();
-  json["renamed"] = difference.renamed;
-  json["before"] = summaryJson(difference.before);
-  json["after"] = summaryJson(difference.after);
-  json["interface"] = changesJson(difference.interface);
-  json["nodes"] = changesJson(difference.nodes);
-  json["weights"] = changesJson(difference.weights);
-  return dumpJson(json, 2);
 }
 
 }  // namespace netlathe

@@ -7,7 +7,7 @@
 #include <set>
 #include <utility>
 
-#include "api/sample_inputs.h"
+#include "api/feeds.h"
 #include "ir/traversal.h"
 #include "ops/tflite/dialect.h"
 #include "runtime/made_up_inputs.h"
@@ -64,58 +64,9 @@ Strings namesOfValues(std::span<Value* const> values) {
   return names;
 }
 
-Array withFloatType(const Array& array, ElementType type) {
-  const bool converts = array.type() != type && isFloat(array.type()) && isFloat(type);
-  return converts ? Array::fromDoubles(type, array.dims(), array.toDoubles()) : array;
-}
-
-/// The part of `feed` that the model takes, in its float types.
-Feed feedFor(const RunnableModel& side, const Feed& feed) {
-  Feed taken;
-  for (const Value* input : side.graph().inputs()) {
-    const auto found = feed.find(input->name);
-    if (found == feed.end()) continue;
-    const bool isDeclared = input->declaration && input->declaration->type;
-    taken[input->name] = isDeclared ? withFloatType(found->second, input->declaration->type->element) : found->second;
-  }
-  return taken;
-}
-
-std::string feedText(const Feed& feed) {
-  constexpr size_t kMostNamed = 4;
-  Strings parts;
-  for (const auto& [name, array] : feed) {
-    parts.push_back(cat(name, ": ", Type::tensor(array.type(), toDims(array.dims())).toString()));
-  }
-  if (parts.size() > kMostNamed) {
-    parts.resize(kMostNamed);
-    parts.back() = cat("and ", feed.size() - kMostNamed + 1, " more");
-  }
-  return parts.empty() ? "no inputs" : join(parts);
-}
-
 Deviation deviationOf(const Tensors& expected, Tensors actual) {
   if (expected.size() == 1 && actual.size() == 1) actual[0] = withFloatType(actual[0], expected[0].type());
   return measureDeviation(expected, actual);
-}
-
-/// The feeds of the files that fit the entry point. `misfits` has the failure of each file that has fitted none so far.
-std::vector<Feed> readFeeds(const RunnableModel& entry, const Strings& paths, FileSystem& files,
-                            std::map<std::string, std::string>& misfits) {
-  std::vector<Feed> feeds;
-  for (const std::string& path : paths) {
-    try {
-      const auto sample = readSampleInputs(entry.graph(), entry.storedInputNames(), *openFile(files, path));
-      Feed& feed = feeds.emplace_back();
-      for (size_t index = 0; index < sample.size(); ++index) {
-        if (sample[index].array) feed[entry.graph().inputs()[index]->name] = *sample[index].array;
-      }
-      misfits[path].clear();
-    } catch (const Error& error) {
-      misfits.try_emplace(path, error.what());
-    }
-  }
-  return feeds;
 }
 
 /// Compares two models at one entry point, and adds what it finds to `result`.

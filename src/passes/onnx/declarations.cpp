@@ -1,0 +1,112 @@
+#include "passes/onnx/declarations.h"
+
+#include <algorithm>
+#include <unordered_map>
+#include <utility>
+
+#include "ir/traversal.h"
+#include "ops/onnx/einsum.h"
+#include "ops/onnx/window.h"
+
+namespace netlathe::onnx {
+namespace {
+
+/// Shapes for viewers are left out beyond this, so that they never add much to a file.
+constexpr size_t kDeclarationBudget = size_t{900} << 10;
+
+/// Whether a declaration of it is valid ONNX.
+bool isDeclarable(const Type& type) {
+  if (type.inner) return isDeclarable(*type.inner);
+  return type.isTensor() && type.element != ElementType::Undefined;
+}
+
+size_t estimatedBytes(const std::string& name, const DeclaredType& type) {
+  constexpr size_t kFraming = 24;
+  constexpr size_t kFramingOfSize = 8;
+  size_t bytes = name.size() + kFraming;
+  if (!type.shape) return bytes;
+  for (const DeclaredDim& dim : *type.shape) bytes += kFramingOfSize + (dim.name ? dim.name->size() : 0);
+  return bytes;
+}
+
+/// ONNX's checker takes the size of a label from the first operand that has it, even if that one is broadcast.
+bool broadcastsInEinsum(const Node* node) {
+  const auto hasShape = [](const Value* value) { return value && value->shape(); };
+  if (!node->is("Einsum") || !hasShape(node->output()) || !std::ranges::all_of(node->inputs(), hasShape)) return false;
+  std::vector<size_t> ranks;
+  for (const Value* operand : node->inputs()) ranks.push_back(*operand->rank());
+  const auto equation = parseEinsum(node->stringAttribute("equation", ""), ranks);
+  if (!equation || node->output()->rank() != equation->result.size()) return false;
+  std::unordered_map<int64_t, Dim> firstSizes;
+  for (size_t index = 0; index < ranks.size(); ++index) {
+    for (size_t axis = 0; axis < ranks[index]; ++axis) {
+      firstSizes.try_emplace(equation->operands[index][axis], (*node->input(index)->shape())[axis]);
+    }
+  }
+  return !std::ranges::equal(equation->result, *node->output()->shape(),
+                             [&](int64_t label, Dim size) { return firstSizes[label] != 1 || size == 1; });
+}
+
+/// Checkers infer wrong sizes from here on, and would refuse a model that declares the right ones.
+bool misleadsCheckers(const Node* node) { return dropsLastWindow(*node) || broadcastsInEinsum(node); }
+
+void declareResults(Graph* graph, size_t& budget) {
+  std::unordered_map<std::string, Declaration> old;
+  for (auto& [name, declaration] : graph->valueDeclarations) old.try_emplace(std::move(name), std::move(declaration));
+  graph->valueDeclarations.clear();
+  for (const Node* node : graph->nodes()) {
+    for (const Value* result : node->outputs()) {
+      if (!result || result->isOutput()) continue;
+      const auto before = old.empty() ? old.end() : old.find(result->name);
+      Declaration declaration = before == old.end() ? Declaration{} : std::move(before->second);
+      // A runtime may need the file's word on what an unknown operator produces.
+      const bool isNeeded = !node->op().definition && !node->op().function && before != old.end();
+      if (!isNeeded) {
+        if (budget == 0 || !isDeclarable(result->type)) continue;
+        declaration.type = declare(result->type);
+        budget -= std::min(budget, estimatedBytes(result->name, *declaration.type));
+      }
+      graph->valueDeclarations.emplace_back(result->name, std::move(declaration));
+    }
+  }
+}
+
+/// An output's declaration stays unless it is missing or wrong: a simpler graph lets checkers see that it is wrong.
+void correctOutputDeclarations(Graph* graph, bool checkersAgree) {
+  for (size_t index = 0; index < graph->outputs().size(); ++index) {
+    const Type& type = graph->outputs()[index]->type;
+    std::optional<DeclaredType>& declared = graph->outputDeclarations[index].type;
+    if (!isDeclarable(type)) continue;
+    if (!declared || declared->kind == TypeKind::Unknown) {
+      declared = declare(type);
+    } else if (checkersAgree && type.isTensor() && declared->element == type.element && type.shape &&
+               (contradict(typeOf(*declared), type) || (!declared->shape && !graph->owner()))) {
+      declared->shape = declare(type).shape;
+    }
+  }
+}
+
+/// Checkers would find wrong sizes of a subgraph's inputs at odds with the sizes that its results are declared with.
+void correctInputDeclarations(Graph* subgraph) {
+  for (Value* input : subgraph->inputs()) {
+    if (!input->declaration || !input->declaration->type || !input->shape()) continue;
+    if (!contradict(typeOf(*input->declaration->type), input->type)) continue;
+    Declaration corrected = *input->declaration;
+    corrected.type->shape.reset();
+    input->declaration = std::make_shared<Declaration>(std::move(corrected));
+  }
+}
+
+}  // namespace
+
+void declareInferredTypes(Model& model) {
+  const bool checkersAgree = std::ranges::none_of(nodesWithin(model.mainGraph()), misleadsCheckers);
+  size_t budget = checkersAgree ? kDeclarationBudget : 0;
+  for (Graph* graph : graphsWithin(model.mainGraph())) {
+    declareResults(graph, budget);
+    correctOutputDeclarations(graph, checkersAgree);
+    if (graph->owner()) correctInputDeclarations(graph);
+  }
+}
+
+}  // namespace netlathe::onnx

@@ -82,7 +82,9 @@ class NodeContext final : public InferContext {
   Dim dataSize(Interval bounds) override {
     const auto owner = std::ranges::find_if(node_.outputs(), [](const Value* result) { return result != nullptr; });
     bounds = {std::max(bounds.min, kSizeBounds.min), std::min(bounds.max, kSizeBounds.max)};
-    if (owner == node_.outputs().end() || bounds.min > bounds.max) return Dim::unknown();
+    if (owner == node_.outputs().end() || bounds.min > bounds.max || model_.symbols().isExhausted()) {
+      return Dim::unknown();
+    }
     const auto slot = static_cast<uint32_t>(kFirstSharedSlot + shared_.size());
     const Dim size = model_.symbols().dataSymbol((*owner)->number(), slot, bounds);
     if (!size.isNumber()) shared_.push_back({size, bounds});

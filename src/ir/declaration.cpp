@@ -16,7 +16,7 @@ DeclaredType declare(const Type& type) {
   sizes.reserve(type.shape->size());
   for (const Dim dim : *type.shape) {
     DeclaredDim& size = sizes.emplace_back(DeclaredDim{.number = dim.asNumber()});
-    if (!dim.isNumber() && !dim.dependsOnData()) size.name = dim.toString();
+    if (!dim.isNumber() && !dim.dependsOnData() && dim.isBrief()) size.name = dim.toString();
   }
   return declared;
 }

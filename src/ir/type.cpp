@@ -25,7 +25,7 @@ std::string Type::toString() const {
   if (shape) {
     std::vector<std::string> sizes;
     sizes.reserve(shape->size());
-    for (const Dim dim : *shape) sizes.push_back(dim.toString());
+    for (const Dim dim : *shape) sizes.push_back(dim.label());
     text += cat('[', join(sizes, ","), ']');
   }
   return kind == TypeKind::Tensor ? text : cat("sparse<", text, '>');

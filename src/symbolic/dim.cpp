@@ -12,6 +12,11 @@ namespace {
 
 const Polynomial kUnknownPolynomial{.dependsOnData = true};
 
+constexpr uint64_t kBriefBytes = 256;
+constexpr uint64_t kMostBytes = 8192;
+
+std::string standIn(const Polynomial& polynomial) { return cat("size#", polynomial.serial); }
+
 using SymbolValues = std::function<Dim(Dim)>;
 
 bool isSymbol(const Atom& atom) { return atom.kind == AtomKind::InputSize || atom.kind == AtomKind::Data; }
@@ -101,9 +106,14 @@ bool Dim::dependsOnData() const { return !isNumber() && polynomial_->dependsOnDa
 
 uint64_t Dim::hash() const { return isNumber() ? combineHash(1, static_cast<uint64_t>(number_)) : polynomial_->serial; }
 
+bool Dim::isBrief() const { return isNumber() || polynomial_->textBytes <= kBriefBytes; }
+
+std::string Dim::label() const { return isBrief() ? toString() : standIn(*polynomial_); }
+
 std::string Dim::toString() const {
   if (isNumber()) return cat(number_);
   if (isUnknown()) return "?";
+  if (polynomial_->textBytes > kMostBytes) return standIn(*polynomial_);
   std::string text;
   const auto addTerm = [&text](int64_t coefficient, std::vector<std::string> factors) {
     if (!text.empty()) text += coefficient < 0 ? " - " : " + ";

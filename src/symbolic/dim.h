@@ -46,8 +46,12 @@ class Dim {
   bool dependsOnData() const;
   /// Repeats from run to run, so it may order things.
   uint64_t hash() const;
-  /// Such as "2*batch + floor(height/2)"; "?" when unknown.
+  /// Such as "2*batch + floor(height/2)"; "?" when unknown. A very long one is "size#12", which no other size is.
   std::string toString() const;
+  /// Whether its text is short enough to repeat for each axis of each value.
+  bool isBrief() const;
+  /// Its text if it is brief, and otherwise as for a very long one.
+  std::string label() const;
 
   /// True only when the two are proved equal; `!=` thus means "not proved equal".
   friend bool operator==(Dim a, Dim b) {

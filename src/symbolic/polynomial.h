@@ -28,6 +28,8 @@ struct Atom {
   uint32_t serial = 0;
   /// Atoms in it, itself and repeats included.
   uint32_t weight = 1;
+  /// About the length of its text.
+  uint64_t textBytes = 0;
   bool dependsOnData = false;
 };
 
@@ -49,6 +51,7 @@ struct Polynomial {
   mutable Interval bounds;
   uint32_t serial = 0;
   uint32_t weight = 0;
+  uint64_t textBytes = 0;
   bool dependsOnData = false;
 };
 

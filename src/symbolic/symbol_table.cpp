@@ -14,6 +14,7 @@ namespace {
 
 // Beyond this an expression proves little and costs much.
 constexpr uint32_t kMaxWeight = 400;
+constexpr uint64_t kBytesAroundAtom = 4;
 constexpr uint64_t kStepsForEachNode = 256;
 constexpr uint64_t kStepsOfTerm = 2;
 /// What stays costs more than what is only looked up, so that the allowance bounds memory too.
@@ -124,10 +125,12 @@ void SymbolTable::restart(uint64_t nodes) {
 
 Dim SymbolTable::intern(Atom atom) {
   uint64_t hash = combineHash(static_cast<uint64_t>(atom.kind), std::hash<std::string>{}(atom.name));
+  atom.textBytes = atom.name.size() + kBytesAroundAtom;
   for (const Dim operand : atom.operands) {
     if (operand.isUnknown()) return operand;
     hash = combineHash(hash, operand.hash());
     atom.weight += operand.isNumber() ? 0 : operand.polynomial()->weight;
+    atom.textBytes += operand.isNumber() ? 0 : operand.polynomial()->textBytes;
     atom.dependsOnData = atom.dependsOnData || operand.dependsOnData();
   }
   if (atom.weight > kMaxWeight) return Dim::unknown();
@@ -164,6 +167,7 @@ const Polynomial* SymbolTable::internNormal(std::vector<Term> terms, int64_t con
   int64_t divisor = 0;
   for (const Term& term : terms) {
     divisor = std::gcd(divisor, term.coefficient);
+    for (const Atom* factor : term.factors) created->textBytes += factor->textBytes;
     created->dependsOnData = created->dependsOnData || std::ranges::any_of(term.factors, &Atom::dependsOnData);
   }
   created->weight = weightOfTerms(terms);

@@ -121,6 +121,11 @@ ACCEPTED = {
         MOST_SIZES,
         "v3000",
     ),
+    "long names of sizes": graph(
+        ["v0 = Shape(x)", "v1 = CumSum(v0, 0)", "e0 = Expand(1.0, v1)", *each(3000, "e$ = Sin(e#)")],
+        f"x: f32[{','.join(each(16, 's' * 3000 + '#'))}]",
+        "e3000",
+    ),
     "growing rank": graph(each(3000, "v$ = Gather(v#, i64[1,1,1,1] {0})"), "v0: f32[n]", "v3000"),
     "doubling rank": graph(each(60, "v$ = Gather(v#, v#)"), "v0: i64[n,n]", "v60"),
 }

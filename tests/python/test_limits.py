@@ -31,6 +31,7 @@ def test_a_demanding_model_is_optimized(native, tmp_path, name):
     assert peak_mebibytes(native, "in.txt", "out.onnx", cwd=tmp_path) < 400
     (tmp_path / "out.onnx").unlink()
     assert peak_mebibytes(native, "inspect", "in.txt", cwd=tmp_path) < 400
+    assert peak_mebibytes(native, "convert", "in.txt", "out.dot", cwd=tmp_path) < 400
 
 
 @pytest.mark.parametrize("name", REFUSED)

@@ -41,6 +41,15 @@ TEST_F(Symbolic, ArithmeticEndsWithItsAllowance) {
   EXPECT_EQ((table.inputSize("b") + 1).toString(), "b + 1");
 }
 
+TEST_F(Symbolic, LongTextsHaveAStandIn) {
+  const Dim wordy = table.inputSize(std::string(200, 'w'));
+  EXPECT_EQ((wordy + 1).label(), (wordy + 1).toString());
+  EXPECT_EQ((wordy * wordy).toString().size(), 401);
+  EXPECT_TRUE((wordy * wordy).label().starts_with("size#"));
+  EXPECT_NE((wordy * wordy).label(), (wordy * wordy * 2).label());
+  EXPECT_TRUE(table.inputSize(std::string(10'000, 'w')).toString().starts_with("size#"));
+}
+
 TEST_F(Symbolic, ASizeMayBeZeroOrOne) {
   EXPECT_EQ(isAtMost(1, s), Answer::Unknown);
   EXPECT_EQ(isEqual(s, -1), Answer::No);

@@ -30,6 +30,7 @@ def test_random_graphs_compute_the_same(tmp_path, seed):
     "text",
     [
         "opset 15\ngraph(x: f32[1,1,2]) { p = MaxPool(x) kernel_shape=[1] strides=[2] ceil_mode=1; y = Neg(p); return y: f32[?,?,?] }",
+        '// options: {"skip": ["functions"]}\ngraph(x: f32[1,1,2]) { p = local.F(x); y = Neg(p); return y: f32[?,?,?] }\nfunction local.F(a) { b = MaxPool(a) kernel_shape=[1] strides=[2] ceil_mode=1; return b }',
         'graph(a: f32[1,2], b: f32[3,2]) { e = Einsum(a, b) equation="ij,ij->i"; y = Neg(e); return y: f32[?] }',
         "graph(x: f32[4], n: i64[]) { y = Loop(n, _, x) body=graph(i: i64[], go: bool[], v: f32[3]) { on = Identity(go); c = Ceil(v); w = Neg(c); return on: bool[], w: f32 }; return y: f32[?] }",
     ],

@@ -194,7 +194,7 @@ std::optional<Dims> inferWindowed(InferContext& context, std::optional<Dims> inp
 }
 
 bool dropsLastWindow(const Node& node) {
-  if (node.isOpaque() || node.version() >= 22 || node.intAttribute("ceil_mode", 0) == 0) return false;
+  if (node.isOpaque() || node.version() >= kFirstToDropWindows || node.intAttribute("ceil_mode", 0) == 0) return false;
   const auto window = node.input(0)->shape() && node.output()->shape() ? windowOf(node) : std::nullopt;
   const size_t count = window ? window->kernel.size() : 0;
   for (size_t axis = 0; axis < count && node.input(0)->rank() == count + 2; ++axis) {

@@ -24,7 +24,10 @@ std::optional<Window> declaredWindow(const Node& node, Ints kernel);
 /// How many positions a window without `auto_pad` or `ceil_mode` takes along a spatial axis of `size`.
 Dim windowPositions(const Window& window, size_t axis, Dim size);
 
-/// With `ceil_mode`, runtimes drop a last window that starts past the data. Before version 22 ONNX's checker counts it.
+/// Before this version of a pooling, ONNX's checker counts a window that runtimes drop.
+inline constexpr int kFirstToDropWindows = 22;
+
+/// With `ceil_mode`, runtimes drop a last window that starts past the data. Whether the checker would count one.
 bool dropsLastWindow(const Node& node);
 
 /// The sizes of the result, whose axis 1 has `channels`. It also records what the node demands of its operand.

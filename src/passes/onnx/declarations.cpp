@@ -50,6 +50,14 @@ bool broadcastsInEinsum(const Node* node) {
 /// Checkers infer wrong sizes from here on, and would refuse a model that declares the right ones.
 bool misleadsCheckers(const Node* node) { return dropsLastWindow(*node) || broadcastsInEinsum(node); }
 
+/// A function's body has no sizes of its own, so any call of it may be such a case.
+bool mayMisleadCheckers(const Function* function) {
+  return std::ranges::any_of(nodesWithin(function->body), [](const Node* node) {
+    return node->op().type == "Einsum" || (node->version() < kFirstToDropWindows && node->attribute("ceil_mode") &&
+                                           node->intAttribute("ceil_mode", 1) != 0);
+  });
+}
+
 void declareResults(Graph* graph, size_t& budget) {
   std::unordered_map<std::string, Declaration> old;
   for (auto& [name, declaration] : graph->valueDeclarations) old.try_emplace(std::move(name), std::move(declaration));
@@ -100,7 +108,8 @@ void correctInputDeclarations(Graph* subgraph) {
 }  // namespace
 
 void declareInferredTypes(Model& model) {
-  const bool checkersAgree = std::ranges::none_of(nodesWithin(model.mainGraph()), misleadsCheckers);
+  const bool checkersAgree = std::ranges::none_of(nodesWithin(model.mainGraph()), misleadsCheckers) &&
+                             std::ranges::none_of(model.functions(), mayMisleadCheckers);
   size_t budget = checkersAgree ? kDeclarationBudget : 0;
   for (Graph* graph : graphsWithin(model.mainGraph())) {
     declareResults(graph, budget);

@@ -201,3 +201,13 @@ def test_a_model_without_an_opset_is_not_written(netlathe, tmp_path):
     (tmp_path / "in.txt").write_text("exact\ngraph(x: f32[2]) { return x: f32[2] }")
     assert "imports no opset" in netlathe.error("convert", tmp_path / "in.txt", tmp_path / "out.onnx")
     assert not (tmp_path / "out.onnx").exists()
+
+
+@pytest.mark.parametrize("ending", [".nlg", ".json", ".txt"])
+def test_strings_in_a_tensor_of_numbers_are_carried(native, tmp_path, ending):
+    model = weighted_model()
+    model.graph.initializer[0].string_data.extend([b"a", b""])
+    (tmp_path / "in.onnx").write_bytes(model.SerializeToString())
+    native("convert", "in.onnx", f"between{ending}", cwd=tmp_path)
+    native("convert", f"between{ending}", "out.onnx", cwd=tmp_path)
+    assert onnx.load(tmp_path / "out.onnx") == model

@@ -79,6 +79,15 @@ class TypedRuns {
   std::array<TypedRun, kTypedFields.size()> runs_;
 };
 
+/// Like any field of elements that is not the one of the tensor's type.
+void carryStrings(Tensor& tensor) {
+  for (const std::string& text : tensor.strings) {
+    appendHeader(tensor.extra, tensor_field::kStrings, text.size());
+    tensor.extra += text;
+  }
+  tensor.strings.clear();
+}
+
 std::string describeTensor(const Tensor& tensor) {
   return tensor.name.empty() ? "an unnamed tensor" : cat("the tensor ", quote(tensor.name));
 }
@@ -174,6 +183,7 @@ std::shared_ptr<Tensor> TensorReader::readDense(Reader message) {
     tensor->payload = decodeTypedField(tensor->type, tensor->count(), runs.find(typedField)->take());
   }
   runs.carryRest(tensor->extra);
+  if (tensor->type != ElementType::String) carryStrings(*tensor);
   checkTensorElements(*tensor);
   return tensor;
 }

@@ -57,10 +57,16 @@ def is_writing(process, folder):
     return any(path.parent == folder and path.name not in OLD_FILES for path in opened)
 
 
+def heed_interrupts():
+    """A shell's background job ignores them, and the command respects that."""
+    signal.signal(signal.SIGINT, signal.SIG_DFL)
+
+
 def signal_while_writing(program, folder, output, number):
     """The exit status, from the first run that is caught while it writes."""
     for _ in range(20):
-        with subprocess.Popen([*program.command, "convert", "m.onnx", output], cwd=folder) as process:
+        command = [*program.command, "convert", "m.onnx", output]
+        with subprocess.Popen(command, cwd=folder, preexec_fn=heed_interrupts) as process:
             while process.poll() is None and not is_writing(process, folder):
                 time.sleep(0.001)
             process.send_signal(number)

@@ -23,7 +23,7 @@ using SymbolRanges = std::function<Interval(Dim symbol)>;
 Interval rangeUnder(Dim dim, const SymbolRanges& ranges);
 
 Interval atomRangeUnder(const Atom& atom, const SymbolRanges& ranges) {
-  if (atom.kind == AtomKind::InputSize || atom.kind == AtomKind::Data) return ranges(atom.alone);
+  if (isSymbol(atom)) return ranges(atom.alone);
   Interval range = rangeUnder(atom.operands[0], ranges);
   for (const Dim operand : std::span(atom.operands).subspan(1)) {
     const Interval next = rangeUnder(operand, ranges);

@@ -15,7 +15,7 @@ bool provesNotNegative(Dim dim, int depth);
 
 /// Replaces `coefficient * atom` in `dim` by something that is never larger.
 bool provesThroughAtom(Dim dim, int64_t coefficient, const Atom& atom, int depth) {
-  if (atom.kind == AtomKind::InputSize || atom.kind == AtomKind::Data) return false;
+  if (isSymbol(atom)) return false;
   const Dim rest = dim - (atom.alone * coefficient);
   const auto holdsFor = [&](Dim operand) { return provesNotNegative(rest + (operand * coefficient), depth); };
   if (atom.kind == AtomKind::FloorDivide) {

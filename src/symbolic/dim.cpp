@@ -5,7 +5,7 @@
 #include "base/hash.h"
 #include "base/text.h"
 #include "symbolic/interval.h"
-#include "symbolic/symbol_table.h"
+#include "symbolic/polynomial.h"
 
 namespace netlathe {
 namespace {
@@ -18,8 +18,6 @@ constexpr uint64_t kMostBytes = 8192;
 std::string standIn(const Polynomial& polynomial) { return cat("size#", polynomial.serial); }
 
 using SymbolValues = std::function<Dim(Dim)>;
-
-bool isSymbol(const Atom& atom) { return atom.kind == AtomKind::InputSize || atom.kind == AtomKind::Data; }
 
 std::string atomText(const Atom& atom) {
   std::vector<std::string> operands;

@@ -33,6 +33,9 @@ struct Atom {
   bool dependsOnData = false;
 };
 
+/// Whether it stands for a number of its own, rather than for an operation.
+inline bool isSymbol(const Atom& atom) { return atom.kind == AtomKind::InputSize || atom.kind == AtomKind::Data; }
+
 struct Term {
   int64_t coefficient;
   /// Sorted by serial; a power repeats its atom.

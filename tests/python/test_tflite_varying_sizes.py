@@ -43,7 +43,7 @@ def after_row(graph, x):
 
 def after_slice(graph, x, size=-1):
     operands = [x, entry(graph, x, 1), graph.constant("size", [size], "int32")]
-    # LiteRT refuses a wrong size here, but older runtimes resize the result.
+    # LiteRT refuses a wrong size here, so this states the one that the test's input gives.
     return graph.op("SLICE", operands, graph.tensor("rest", [3 if size == -1 else size], "int32"))
 
 

@@ -27,7 +27,7 @@ Dim windowPositions(const Window& window, size_t axis, Dim size);
 /// Before this version of a pooling, ONNX's checker counts a window that runtimes drop.
 inline constexpr int kFirstToDropWindows = 22;
 
-/// With `ceil_mode`, runtimes drop a last window that starts past the data. Whether the checker would count one.
+/// Whether `ceil_mode` gives a last window that starts past the data, which runtimes drop and the checker counts.
 bool dropsLastWindow(const Node& node);
 
 /// The sizes of the result, whose axis 1 has `channels`. It also records what the node demands of its operand.

@@ -32,9 +32,9 @@ class FitCache {
 /// From the operators and the constants alone.
 void keepHazardsSingle(Units& units, const Model& model, FitCache& fits);
 
-// These two throw Declined if the model cannot be evaluated.
-
 using Outputs = std::vector<Datum>;
+
+// These two throw Declined if the model cannot be evaluated.
 
 /// From the values that the model computes for one sample. Returns the outputs among them.
 Outputs keepObservedLossesSingle(Units& units, const Model& model, const Sample& inputs);

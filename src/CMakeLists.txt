@@ -7,18 +7,21 @@ target_compile_options(netlathe_settings INTERFACE -Wall -Wextra -Wno-missing-fi
 # One library for each folder. A folder includes only from the folders listed before it.
 set(folders
     base io symbolic kernels tensor ir ops/onnx ops/tflite formats/onnx formats/tflite formats/outline
-    formats/nlg formats/text formats/numpy analysis memory rewrite passes targets runtime api)
+    formats/nlg formats/text formats/numpy analysis memory runtime rewrite passes targets options files
+    verify inspect edit plan report api)
 set(below netlathe_settings)
 foreach(folder IN LISTS folders)
   file(GLOB_RECURSE sources CONFIGURE_DEPENDS ${folder}/*.cpp)
   string(REPLACE "/" "_" target netlathe_${folder})
-  if(sources)
-    add_library(${target} STATIC ${sources})
-    target_link_libraries(${target} PUBLIC ${below})
-  else()
-    add_library(${target} INTERFACE)
-    target_link_libraries(${target} INTERFACE ${below})
-  endif()
+  add_library(${target} STATIC ${sources})
+  target_link_libraries(${target} PUBLIC ${below})
+  # A unity build compiles each folder, and each of its subfolders, as one file.
+  set_target_properties(${target} PROPERTIES UNITY_BUILD_MODE GROUP)
+  foreach(source IN LISTS sources)
+    cmake_path(GET source PARENT_PATH parent)
+    cmake_path(GET parent FILENAME group)
+    set_source_files_properties(${source} PROPERTIES UNITY_GROUP ${group})
+  endforeach()
   set(below ${target})
 endforeach()
 

@@ -5,20 +5,20 @@
 #include <memory>
 #include <optional>
 
-#include "api/catalogue.h"
-#include "api/difference.h"
-#include "api/edit.h"
-#include "api/inspection.h"
-#include "api/model_file.h"
+#include "analysis/weights.h"
 #include "api/optimization.h"
-#include "api/plan_report.h"
-#include "api/snapshot.h"
 #include "api/target.h"
-#include "api/weights.h"
+#include "edit/edit.h"
+#include "files/model_file.h"
 #include "host.h"
+#include "inspect/catalogue.h"
+#include "inspect/difference.h"
+#include "inspect/inspection.h"
+#include "inspect/snapshot.h"
 #include "ir/clone.h"
 #include "ir/traversal.h"
 #include "ir/verifier.h"
+#include "plan/plan_report.h"
 #include "rules.h"
 #include "tensors.h"
 

@@ -8,7 +8,7 @@
 #include <string>
 #include <utility>
 
-#include "api/failure.h"
+#include "base/failure.h"
 #include "io/file_system.h"
 
 namespace netlathe {

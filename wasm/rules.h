@@ -1,6 +1,6 @@
 #pragma once
 
-#include "api/user_rules.h"
+#include "edit/user_rules.h"
 #include "host.h"
 
 namespace netlathe {

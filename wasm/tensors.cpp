@@ -1,6 +1,6 @@
 #include "tensors.h"
 
-#include "api/weights.h"
+#include "analysis/weights.h"
 #include "base/error.h"
 
 namespace netlathe {

@@ -3,18 +3,18 @@
 #include <algorithm>
 #include <iterator>
 
-#include "api/failure.h"
-#include "api/provenance.h"
-#include "api/sample_inputs.h"
-#include "api/schedule.h"
 #include "api/target.h"
 #include "base/error.h"
+#include "base/failure.h"
 #include "base/stopwatch.h"
 #include "base/text.h"
 #include "ir/verifier.h"
 #include "passes/interface.h"
 #include "passes/opset/convert.h"
 #include "passes/optimizer.h"
+#include "passes/schedule.h"
+#include "report/provenance.h"
+#include "runtime/sample_inputs.h"
 #include "targets/tailoring.h"
 
 namespace netlathe {

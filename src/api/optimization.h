@@ -8,9 +8,9 @@
 #include <string_view>
 #include <vector>
 
-#include "api/options.h"
-#include "api/report.h"
+#include "options/options.h"
 #include "passes/opset/saving.h"
+#include "report/report.h"
 #include "rewrite/pass_manager.h"
 #include "targets/profile.h"
 

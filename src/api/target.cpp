@@ -3,14 +3,14 @@
 #include <algorithm>
 
 #include "analysis/inference.h"
-#include "api/csv.h"
-#include "api/failure.h"
-#include "api/json.h"
 #include "api/optimization.h"
-#include "api/units.h"
 #include "base/error.h"
+#include "base/failure.h"
+#include "base/json.h"
+#include "base/units.h"
 #include "ir/verifier.h"
 #include "passes/interface.h"
+#include "plan/csv.h"
 #include "targets/placement.h"
 
 namespace netlathe {

@@ -4,8 +4,8 @@
 
 #include <string>
 
-#include "api/options.h"
 #include "io/source.h"
+#include "options/options.h"
 #include "targets/support.h"
 
 namespace netlathe {

@@ -6,8 +6,8 @@
 #include <string>
 #include <string_view>
 
-#include "api/options.h"
 #include "cli/host.h"
+#include "options/options.h"
 
 namespace netlathe {
 

@@ -2,7 +2,7 @@
 
 #include <algorithm>
 
-#include "api/failure.h"
+#include "base/failure.h"
 #include "cli/command.h"
 #include "cli/parser.h"
 #include "cli/peer_flags.h"

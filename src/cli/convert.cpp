@@ -1,4 +1,4 @@
-#include "api/failure.h"
+#include "base/failure.h"
 #include "cli/command.h"
 #include "cli/saving.h"
 #include "ir/verifier.h"

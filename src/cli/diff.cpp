@@ -2,12 +2,12 @@
 #include <cstddef>
 #include <span>
 
-#include "api/difference.h"
-#include "api/model_file.h"
-#include "api/units.h"
+#include "base/units.h"
 #include "cli/command.h"
 #include "cli/report_text.h"
 #include "cli/table.h"
+#include "files/model_file.h"
+#include "inspect/difference.h"
 
 namespace netlathe {
 namespace {

@@ -1,8 +1,8 @@
-#include "api/failure.h"
-#include "api/model_file.h"
+#include "base/failure.h"
 #include "cli/command.h"
 #include "cli/inspection_text.h"
 #include "cli/targets.h"
+#include "files/model_file.h"
 
 namespace netlathe {
 namespace {

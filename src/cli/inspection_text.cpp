@@ -4,9 +4,9 @@
 #include <cstddef>
 #include <span>
 
-#include "api/labels.h"
-#include "api/units.h"
+#include "analysis/labels.h"
 #include "base/text.h"
+#include "base/units.h"
 #include "cli/table.h"
 
 namespace netlathe {

@@ -2,7 +2,7 @@
 
 #include <string>
 
-#include "api/inspection.h"
+#include "inspect/inspection.h"
 
 namespace netlathe {
 

@@ -1,4 +1,3 @@
-#include "api/html_report.h"
 #include "api/optimization.h"
 #include "cli/command.h"
 #include "cli/report_text.h"
@@ -6,6 +5,7 @@
 #include "cli/verify.h"
 #include "formats/text/text_form.h"
 #include "io/path.h"
+#include "report/html_report.h"
 
 namespace netlathe {
 namespace {

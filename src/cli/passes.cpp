@@ -1,6 +1,6 @@
-#include "api/catalogue.h"
 #include "cli/command.h"
 #include "cli/table.h"
+#include "inspect/catalogue.h"
 #include "passes/optimizer.h"
 
 namespace netlathe {

@@ -3,13 +3,13 @@
 #include <span>
 #include <vector>
 
-#include "api/buffer_table.h"
-#include "api/failure.h"
-#include "api/html_report.h"
+#include "base/failure.h"
 #include "cli/command.h"
 #include "cli/saving.h"
 #include "cli/table.h"
 #include "io/path.h"
+#include "plan/buffer_table.h"
+#include "report/html_report.h"
 
 namespace netlathe {
 namespace {

@@ -2,7 +2,7 @@
 
 #include <string>
 
-#include "api/report.h"
+#include "report/report.h"
 
 namespace netlathe {
 

@@ -1,6 +1,6 @@
 #include "cli/saving.h"
 
-#include "api/data_placement.h"
+#include "files/data_placement.h"
 #include "io/path.h"
 
 namespace netlathe {

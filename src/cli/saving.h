@@ -4,10 +4,10 @@
 #include <string>
 #include <string_view>
 
-#include "api/model_file.h"
 #include "cli/command.h"
 #include "cli/host.h"
 #include "cli/progress.h"
+#include "files/model_file.h"
 
 namespace netlathe {
 

@@ -5,7 +5,7 @@
 #include <string_view>
 #include <vector>
 
-#include "api/units.h"
+#include "base/units.h"
 #include "ir/attribute.h"
 
 namespace netlathe {

@@ -1,8 +1,8 @@
 #include "cli/targets.h"
 
-#include "api/model_file.h"
 #include "api/target.h"
 #include "cli/table.h"
+#include "files/model_file.h"
 
 namespace netlathe {
 namespace {

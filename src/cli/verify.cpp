@@ -5,8 +5,8 @@
 #include <cstdlib>
 #include <utility>
 
-#include "api/failure.h"
 #include "api/optimization.h"
+#include "base/failure.h"
 #include "cli/table.h"
 #include "ir/verifier.h"
 #include "passes/interface.h"

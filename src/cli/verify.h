@@ -4,8 +4,8 @@
 
 #include <string>
 
-#include "api/verification.h"
 #include "cli/command.h"
+#include "verify/verification.h"
 
 namespace netlathe {
 

@@ -1,7 +1,7 @@
 #include "library/netlathe.h"
 
-#include "api/model_file.h"
 #include "api/optimization.h"
+#include "files/model_file.h"
 
 namespace netlathe {
 

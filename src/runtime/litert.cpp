@@ -120,7 +120,7 @@ void appendNames(Strings& fields, const Strings& names) {
 }
 
 /// The worker holds one model at a time, so only the newest session can run.
-class LiteRtSession final : public Session {
+class LiteRtSession final : public RuntimeSession {
  public:
   LiteRtSession(const std::string& path, const SessionOptions& options) {
     const bool delegates = options.optimizes || options.provider == "xnnpack";
@@ -161,7 +161,7 @@ constinit const Runtime kLiteRt{
     .name = "LiteRT",
     .version = [] { return runningWorker().version; },
     .requireProvider = requireLiteRtProvider,
-    .open = [](const std::string& path, const SessionOptions& options) -> std::unique_ptr<Session> {
+    .open = [](const std::string& path, const SessionOptions& options) -> std::unique_ptr<RuntimeSession> {
       return std::make_unique<LiteRtSession>(path, options);
     },
 };

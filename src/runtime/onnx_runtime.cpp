@@ -119,7 +119,7 @@ void collectTensors(void* value, Tensors& tensors) {
   }
 }
 
-class OrtSession final : public Session {
+class OrtSession final : public RuntimeSession {
  public:
   OrtSession(const std::string& path, std::string_view provider, bool optimizes);
 
@@ -172,7 +172,7 @@ constinit const Runtime kOnnxRuntime{
     .name = "ONNX Runtime",
     .version = ortVersion,
     .requireProvider = [](std::string_view provider) { providerName(provider); },
-    .open = [](const std::string& path, const SessionOptions& options) -> std::unique_ptr<Session> {
+    .open = [](const std::string& path, const SessionOptions& options) -> std::unique_ptr<RuntimeSession> {
       return std::make_unique<OrtSession>(path, options.provider, options.optimizes);
     },
 };

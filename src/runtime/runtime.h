@@ -25,12 +25,12 @@ struct RunResult {
 };
 
 /// A loaded model. It keeps the model's state from run to run.
-class Session {
+class RuntimeSession {
  public:
-  Session() = default;
-  Session(const Session&) = delete;
-  Session& operator=(const Session&) = delete;
-  virtual ~Session() = default;
+  RuntimeSession() = default;
+  RuntimeSession(const RuntimeSession&) = delete;
+  RuntimeSession& operator=(const RuntimeSession&) = delete;
+  virtual ~RuntimeSession() = default;
 
   virtual double loadSeconds() const = 0;
   virtual RunResult run(const Feed& feed, const Strings& outputs) = 0;
@@ -54,7 +54,7 @@ struct Runtime {
   /// Fails unless the runtime is installed and has the provider. The Error says what to install.
   void (*requireProvider)(std::string_view provider);
   /// The file may be removed once it is open.
-  std::unique_ptr<Session> (*open)(const std::string& path, const SessionOptions& options);
+  std::unique_ptr<RuntimeSession> (*open)(const std::string& path, const SessionOptions& options);
 };
 
 /// Its providers go by names such as "cuda", "CUDA" or "CUDAExecutionProvider".

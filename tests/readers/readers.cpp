@@ -5,19 +5,19 @@
 #include <functional>
 #include <stdexcept>
 
-#include "api/buffer_table.h"
-#include "api/difference.h"
-#include "api/html_report.h"
-#include "api/inspection.h"
-#include "api/model_file.h"
+#include "analysis/summary.h"
 #include "api/optimization.h"
-#include "api/sample_inputs.h"
-#include "api/snapshot.h"
-#include "api/summary.h"
 #include "api/target.h"
+#include "files/model_file.h"
 #include "formats/text/text_form.h"
+#include "inspect/difference.h"
+#include "inspect/inspection.h"
+#include "inspect/snapshot.h"
 #include "ir/clone.h"
 #include "ir/verifier.h"
+#include "plan/buffer_table.h"
+#include "report/html_report.h"
+#include "runtime/sample_inputs.h"
 #include "support/memory_folder.h"
 
 namespace netlathe {

@@ -7,9 +7,9 @@
 #include <string>
 #include <utility>
 
-#include "api/catalogue.h"
-#include "api/model_file.h"
 #include "api/optimization.h"
+#include "files/model_file.h"
+#include "inspect/catalogue.h"
 #include "ir/verifier.h"
 
 namespace netlathe {

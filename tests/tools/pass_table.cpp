@@ -3,8 +3,8 @@
 #include <cstdio>
 #include <string>
 
-#include "api/catalogue.h"
 #include "base/text.h"
+#include "inspect/catalogue.h"
 #include "passes/optimizer.h"
 
 namespace {

@@ -5,9 +5,9 @@
 #include <utility>
 
 #include "api/optimization.h"
-#include "api/plan_options.h"
 #include "api/target.h"
 #include "formats/text/text_form.h"
+#include "plan/plan_options.h"
 #include "support/text.h"
 
 namespace netlathe {

@@ -5,7 +5,7 @@
 #include <string>
 #include <vector>
 
-#include "api/model_file.h"
+#include "files/model_file.h"
 #include "io/path.h"
 #include "ops/onnx/dialect.h"
 #include "support/memory_folder.h"

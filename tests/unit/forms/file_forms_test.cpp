@@ -4,8 +4,8 @@
 #include <random>
 #include <utility>
 
-#include "api/model_file.h"
 #include "base/error.h"
+#include "files/model_file.h"
 #include "formats/text/document.h"
 #include "graph_generated.h"
 #include "samples.h"

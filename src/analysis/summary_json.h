@@ -1,0 +1,10 @@
+#pragma once
+
+#include "analysis/summary.h"
+#include "base/json.h"
+
+namespace netlathe {
+
+Json summaryJson(const Summary& summary);
+
+}  // namespace netlathe

@@ -1,0 +1,47 @@
+#include "files/data_placement.h"
+
+#include <memory>
+#include <utility>
+
+#include "formats/onnx/onnx_format.h"
+#include "formats/onnx/placed_payload.h"
+#include "io/path.h"
+#include "ir/traversal.h"
+
+namespace netlathe {
+namespace {
+
+Values storedWeights(const Model& model) {
+  Values weights;
+  for (const Graph* graph : allGraphs(model)) {
+    for (Value* value : graph->initializers()) {
+      if (value->tensor->payload && value->tensor->payload->size() >= kSmallestExternalWeight) weights.push_back(value);
+    }
+  }
+  return weights;
+}
+
+void storeExternally(Value& weight, PayloadRef payload) {
+  auto moved = std::make_shared<Tensor>(*weight.tensor);
+  moved->payload = std::move(payload);
+  moved->encoding = Encoding::External;
+  weight.tensor = std::move(moved);
+}
+
+}  // namespace
+
+void moveWeightsOut(Model& model) {
+  for (Value* weight : storedWeights(model)) storeExternally(*weight, weight->tensor->payload);
+}
+
+void leaveWeightsInPlace(const ModelFile& file) {
+  const size_t folderLength = folderPrefix(file.sources[0]->name()).size();
+  for (Value* weight : storedWeights(*file.model)) {
+    const SourceRange* range = weight->tensor->payload->range();
+    if (!range) storeExternally(*weight, weight->tensor->payload);
+    if (!range || range->source == file.sources[0]) continue;
+    storeExternally(*weight, std::make_shared<PlacedPayload>(*range, range->source->name().substr(folderLength)));
+  }
+}
+
+}  // namespace netlathe

@@ -1,0 +1,58 @@
+#include "inspect/catalogue.h"
+
+#include <algorithm>
+
+#include "base/json.h"
+#include "passes/optimizer.h"
+
+namespace netlathe {
+namespace {
+
+Json passJson(const Pass& pass) {
+  Json json;
+  json["name"] = pass.name;
+  json["summary"] = pass.summary;
+  json["dialect"] = pass.dialect;
+  json["needsStaticShapes"] = pass.needsStaticShapes;
+  json["changesGraph"] = pass.changesGraph;
+  Json& rules = json["rules"] = Json::array();
+  for (const Rule& rule : pass.rules) {
+    Json& entry = rules.emplace_back();
+    entry["name"] = rule.name;
+    entry["exactness"] = exactnessLabel(rule.exactness);
+    entry["identity"] = rule.identity;
+    entry["onRequest"] = rule.onRequest;
+  }
+  return json;
+}
+
+}  // namespace
+
+std::string_view exactnessLabel(Exactness exactness) {
+  if (exactness == Exactness::Exact) return "exact";
+  return exactness == Exactness::Rounding ? "rounding" : "lossy";
+}
+
+Strings passNamesOf(const Pipeline& pipeline) {
+  Strings names;
+  for (const auto& stage : pipeline.stages) {
+    for (const Pass* pass : stage) {
+      if (std::find(names.begin(), names.end(), pass->name) == names.end()) names.emplace_back(pass->name);
+    }
+  }
+  return names;
+}
+
+std::string describePasses() {
+  Json json;
+  for (const Pipeline& pipeline : passCatalogue().pipelines) {
+    Json& entry = json["pipelines"].emplace_back();
+    entry["name"] = pipeline.name;
+    entry["summary"] = pipeline.summary;
+    entry["passes"] = passNamesOf(pipeline);
+  }
+  for (const Pass* pass : passCatalogue().passes) json["passes"].push_back(passJson(*pass));
+  return dumpJson(json, 2);
+}
+
+}  // namespace netlathe

@@ -1,0 +1,163 @@
+#include "verify/runnable_model.h"
+
+#include <algorithm>
+#include <cstdlib>
+#include <set>
+#include <utility>
+
+#include "io/staged_file.h"
+#include "ir/clone.h"
+#include "ir/traversal.h"
+#include "ops/tflite/dialect.h"
+#include "ops/tflite/layout.h"
+#include "ops/tflite/signatures.h"
+
+namespace netlathe {
+namespace {
+
+bool isTflite(const Model& model) { return &model.dialect() == &tfliteDialect(); }
+
+Strings namesInOrder(std::span<Value* const> values) {
+  Strings names;
+  for (const Value* value : values) names.push_back(value ? value->name : "");
+  return names;
+}
+
+/// The reader numbers tensors whose names are missing or repeated, and rewriting changes those numbers. So inputs and
+/// outputs of that kind go by their places, and other results by no name.
+void dropMadeUpNames(const Graph& graph) {
+  const auto isMadeUp = [](const Value* value) {
+    if (!value) return false;
+    const tflite::Record notes = tflite::tensorNotes(*value);
+    return notes.find("name") != nullptr || notes.number("unnamed") != 0;
+  };
+  for (const Node* node : graph.nodes()) {
+    for (Value* result : node->outputs()) {
+      if (isMadeUp(result)) result->name.clear();
+    }
+  }
+  for (const auto& [side, ends] : {std::pair("output ", graph.outputs()), {"input ", graph.inputs()}}) {
+    for (size_t place = 0; place < ends.size(); ++place) {
+      if (isMadeUp(ends[place])) ends[place]->name = cat(side, place);
+    }
+  }
+}
+
+/// Older files do not tell a scalar from a tensor of unknown rank, and LiteRT takes both for a scalar.
+void assumeStoredShapes(const Graph& graph) {
+  for (Value* input : graph.inputs()) {
+    if (!input->declaration || !input->declaration->type || input->declaration->type->shape) continue;
+    Declaration declaration = *input->declaration;
+    declaration.type->shape =
+        declare(Type::tensor(input->element(), toDims(tflite::tensorNotes(*input).numbers("shape")))).shape;
+    input->declaration = std::make_shared<const Declaration>(std::move(declaration));
+  }
+}
+
+/// False if no node lacked a seed.
+bool seedRandomNodes(Model& model) {
+  bool changed = false;
+  for (const Graph* graph : allGraphs(model)) {
+    for (Node* node : graph->nodes()) {
+      const std::string& type = node->op().type;
+      const bool drops = type == "Dropout" && node->input(2);
+      const bool draws = type.starts_with("Random") || type == "Multinomial" || type == "Bernoulli";
+      if (!node->op().isStandard || !(drops || draws) || node->attribute("seed")) continue;
+      node->attributes.push_back({"seed", drops ? AttributeValue(int64_t{1}) : AttributeValue(1.0F)});
+      changed = true;
+    }
+  }
+  return changed;
+}
+
+/// The files of a model in the temporary folder.
+class TemporaryModel {
+ public:
+  TemporaryModel(FileSystem& files, std::string_view format) : files_(files) {
+    const char* folder = std::getenv("TMPDIR");
+    if (!folder) folder = std::getenv("TEMP");
+    path_ = cat(StagedFile(files, cat(folder && *folder != '\0' ? folder : "/tmp", '/')).path(), '.', format);
+  }
+  TemporaryModel(const TemporaryModel&) = delete;
+  TemporaryModel& operator=(const TemporaryModel&) = delete;
+  ~TemporaryModel() {
+    files_.remove(path_);
+    files_.remove(path_ + ".data");
+  }
+
+  const std::string& path() const { return path_; }
+
+ private:
+  FileSystem& files_;
+  std::string path_;
+};
+
+}  // namespace
+
+const Runtime& runtimeFor(const Model& model) { return isTflite(model) ? kLiteRt : kOnnxRuntime; }
+
+RunnableModel::RunnableModel(const Model& model, std::string name, bool isItsFile, FileSystem& files)
+    : model_(cloneModel(model)),
+      graph_(model_->mainGraph()),
+      name_(std::move(name)),
+      isItsFile_(!seedRandomNodes(*model_) && isItsFile),
+      files_(&files) {}
+
+Strings RunnableModel::entryPoints() const {
+  Strings keys{""};
+  if (!isTflite(*model_)) return keys;
+  for (const tflite::SignatureDef& signature : tflite::signaturesOf(*model_)) {
+    if (signature.key.empty()) continue;
+    if (signature.graph == model_->mainGraph()) std::erase(keys, "");
+    keys.push_back(signature.key);
+  }
+  return keys;
+}
+
+RunnableModel RunnableModel::enteredAt(const std::string& key) const {
+  RunnableModel entered(*model_, name_, isItsFile_, *files_);
+  if (!isTflite(*model_)) return entered;
+  tflite::SignatureDef signature{.graph = entered.graph_};
+  if (!key.empty()) {
+    const auto signatures = tflite::signaturesOf(*entered.model_);
+    const auto found = std::ranges::find(signatures, key, &tflite::SignatureDef::key);
+    if (found == signatures.end()) fail(printable(name_), " has no signature ", quote(key));
+    signature = *found;
+  }
+  if (signature.graph != entered.graph_) entered.signature_ = key;
+  entered.graph_ = signature.graph;
+  entered.storedInputNames_ = namesInOrder(signature.graph->inputs());
+  assumeStoredShapes(*signature.graph);
+  dropMadeUpNames(*signature.graph);
+  for (const auto* ends : {&signature.outputs, &signature.inputs}) {
+    for (const auto& [name, value] : *ends) value->name = name;
+  }
+  return entered;
+}
+
+std::unique_ptr<RuntimeSession> RunnableModel::open(const std::string& provider, bool optimizes) const {
+  const TemporaryModel temporary(*files_, model_->dialect().name());
+  if (!isItsFile_) saveModel(*model_, *files_, temporary.path());
+  const Runtime& runtime = runtimeFor(*model_);
+  try {
+    return runtime.open(
+        isItsFile_ ? name_ : temporary.path(),
+        {provider, optimizes, signature_, namesInOrder(graph_->inputs()), namesInOrder(graph_->outputs())});
+  } catch (const Error& error) {
+    fail(runtime.name, " cannot load ", printable(name_), ": ", error.what());
+  }
+}
+
+void RunnableModel::expose(const Strings& results) {
+  const std::set<std::string_view> wanted(results.begin(), results.end());
+  for (const Node* node : graph_->nodes()) {
+    for (Value* result : node->outputs()) {
+      if (result && !result->isOutput() && wanted.contains(result->name)) model_->addOutput(graph_, result);
+    }
+  }
+  // The plan would be stale, and LiteRT does not read it.
+  std::erase_if(model_->header.metadata, [](const MetadataEntry& entry) { return entry.key == tflite::kArenaPlan; });
+  isItsFile_ = false;
+}
+
+}  // namespace netlathe

@@ -46,6 +46,9 @@ inline constexpr Traits kReduces = 1U << 11;
 /// It does more than produce its results, such as assign a variable, so it stays even if they are unused.
 inline constexpr Traits kChangesState = 1U << 12;
 
+/// What proves that no run of a node can succeed. A runtime may forgive sizes if an operand is empty, but never ranks.
+enum class Clash : uint8_t { None, OfSizes, OfRanks };
+
 /// The meaning of an operator, in all of its versions. Each function may be missing.
 struct OpDef {
   std::string_view name;
@@ -64,6 +67,9 @@ struct OpDef {
   bool (*hasEffects)(const Node&) = nullptr;
   /// Whether result 0 is proved to be operand 0, as for a pad by nothing, provided that both are stored alike.
   bool (*copiesOperand)(const Node&) = nullptr;
+  /// From the inferred sizes, beyond what the traits demand. Without it, an attribute "axis" must name an axis of
+  /// operand 0.
+  Clash (*clash)(const Node&) = nullptr;
 };
 
 /// ONNX has two names for its standard domain.

@@ -12,6 +12,7 @@
 #include "ops/onnx/families.h"
 #include "ops/onnx/shape_rules.h"
 #include "tensor/recipes.h"
+#include "ops/onnx/clashes.h"
 
 namespace netlathe::onnx {
 namespace {
@@ -200,7 +201,7 @@ constexpr auto kBinaryOps = std::to_array<OpDef>({
     {"Mul", kSymmetric, inferBinary<kMultiplication>, evaluateBinary<kMultiplication>, productRecipe},
     binaryOp<kLogicalOr>("Or", kSymmetric),
     // Only the slope should grow, but runtimes broadcast both ways.
-    {"PRelu", kBinary, inferBroadcast, evaluatePRelu},
+    clash::checkedBy(clash::inTrailingParameters, {"PRelu", kBinary, inferBroadcast, evaluatePRelu}),
     {"Pow", kBinary | kRoundsFreely, inferPow, evaluatePow},
     binaryOp<kSubtraction>("Sub", kBinary),
     binaryOp<kAddition>("Sum", kBinary | kRoundsFreely),

@@ -12,6 +12,7 @@
 #include "ops/onnx/layer_support.h"
 #include "ops/onnx/shape_rules.h"
 #include "ops/onnx/window.h"
+#include "ops/onnx/clashes.h"
 
 namespace netlathe::onnx {
 namespace {
@@ -192,11 +193,11 @@ OpDefs convolutionOps() {
   static constexpr auto kOps = std::to_array<OpDef>({
       {"CausalConvWithState", kLayerTraits, inferCausalConv, evaluateCausalConv, nullptr, convMultiplyAdds},
       {"Col2Im", kLayerTraits, inferCol2Im, evaluateCol2Im},
-      {"Conv", kLayerTraits, inferConv, evaluateConv, nullptr, convMultiplyAdds},
-      {"ConvInteger", kPure, inferConvInteger, evaluateConvInteger, nullptr, convMultiplyAdds},
-      {"ConvTranspose", kLayerTraits, inferConvTranspose, evaluateConvTranspose, nullptr, convTransposeMultiplyAdds},
+      clash::checkedBy(clash::inConv, {"Conv", kLayerTraits, inferConv, evaluateConv, nullptr, convMultiplyAdds}),
+      clash::checkedBy(clash::inConvInteger, {"ConvInteger", kPure, inferConvInteger, evaluateConvInteger, nullptr, convMultiplyAdds}),
+      clash::checkedBy(clash::inConvTranspose, {"ConvTranspose", kLayerTraits, inferConvTranspose, evaluateConvTranspose, nullptr, convTransposeMultiplyAdds}),
       {"DeformConv", kLayerTraits, inferConv, evaluateDeformConv, nullptr, convMultiplyAdds},
-      {"QLinearConv", kQuantizedLayerTraits, inferQLinearConv, evaluateQLinearConv, nullptr, convMultiplyAdds},
+      clash::checkedBy(clash::inQLinearConv, {"QLinearConv", kQuantizedLayerTraits, inferQLinearConv, evaluateQLinearConv, nullptr, convMultiplyAdds}),
   });
   return kOps;
 }

@@ -13,6 +13,7 @@
 #include "ops/onnx/families.h"
 #include "ops/onnx/layer_support.h"
 #include "ops/onnx/shape_rules.h"
+#include "ops/onnx/clashes.h"
 
 namespace netlathe::onnx {
 namespace {
@@ -207,12 +208,12 @@ Dim matMulMultiplyAdds(const Node& node) {
 OpDefs matrixOps() {
   static constexpr auto kOps = std::to_array<OpDef>({
       {"Det", kLayerTraits, inferDet, evaluateDet},
-      {"Einsum", kLayerTraits, inferEinsum, evaluateEinsum, nullptr, einsumMultiplyAdds},
-      {"Gemm", kLayerTraits, inferGemm, evaluateGemm, nullptr, matMulMultiplyAdds},
+      clash::checkedBy(clash::inEinsum, {"Einsum", kLayerTraits, inferEinsum, evaluateEinsum, nullptr, einsumMultiplyAdds}),
+      clash::checkedBy(clash::inGemm, {"Gemm", kLayerTraits, inferGemm, evaluateGemm, nullptr, matMulMultiplyAdds}),
       {"GroupedMatMul", kLayerTraits, inferGroupedMatMul, evaluateGroupedMatMul, nullptr, matMulMultiplyAdds},
-      {"MatMul", kLayerTraits, inferMatMul, evaluateMatMul, nullptr, matMulMultiplyAdds},
-      {"MatMulInteger", kPure, inferMatMulInteger, evaluateMatMulInteger, nullptr, matMulMultiplyAdds},
-      {"QLinearMatMul", kQuantizedLayerTraits, inferQLinearMatMul, evaluateQLinearMatMul, nullptr, matMulMultiplyAdds},
+      clash::checkedBy(clash::inMatMul, {"MatMul", kLayerTraits, inferMatMul, evaluateMatMul, nullptr, matMulMultiplyAdds}),
+      clash::checkedBy(clash::inMatMul, {"MatMulInteger", kPure, inferMatMulInteger, evaluateMatMulInteger, nullptr, matMulMultiplyAdds}),
+      clash::checkedBy(clash::inQLinearMatMul, {"QLinearMatMul", kQuantizedLayerTraits, inferQLinearMatMul, evaluateQLinearMatMul, nullptr, matMulMultiplyAdds}),
   });
   return kOps;
 }

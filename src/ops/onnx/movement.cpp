@@ -13,6 +13,7 @@
 #include "ops/onnx/operands.h"
 #include "ops/onnx/shape_rules.h"
 #include "tensor/recipes.h"
+#include "ops/onnx/clashes.h"
 
 namespace netlathe::onnx {
 namespace {
@@ -228,25 +229,25 @@ constexpr std::array kMovementOps{
           .infer = inferConcat,
           .evaluate = evaluateConcat,
           .recipe = concatRecipe,
-          .copiesOperand = concatCopies},
+          .copiesOperand = concatCopies, .clash = clash::inConcatenation},
     OpDef{.name = "Tile",
           .traits = kPure | kMovesData,
           .infer = inferMoved<tileSizes>,
           .evaluate = evaluateTile,
-          .copiesOperand = tileCopies},
+          .copiesOperand = tileCopies, .clash = clash::inEntriesForAxes},
     OpDef{.name = "Expand",
           .traits = kPure | kMovesData,
           .infer = inferMoved<expandSizes>,
           .evaluate = evaluateExpand,
-          .copiesOperand = expandCopies},
+          .copiesOperand = expandCopies, .clash = clash::inExpand},
     OpDef{.name = "DepthToSpace",
           .traits = kPure | kMovesData,
           .infer = inferMoved<depthToSpaceSizes>,
-          .evaluate = [](EvalContext& context) { evaluateBlockMove(context, true); }},
+          .evaluate = [](EvalContext& context) { evaluateBlockMove(context, true); }, .clash = clash::inCount},
     OpDef{.name = "SpaceToDepth",
           .traits = kPure | kMovesData,
           .infer = inferMoved<spaceToDepthSizes>,
-          .evaluate = [](EvalContext& context) { evaluateBlockMove(context, false); }},
+          .evaluate = [](EvalContext& context) { evaluateBlockMove(context, false); }, .clash = clash::inCount},
     OpDef{.name = "Trilu",
           .traits = kPure | kMovesData,
           .infer = inferMoved<sizesOfFirstOperand>,

@@ -11,6 +11,7 @@
 #include "ops/onnx/families.h"
 #include "ops/onnx/layer_support.h"
 #include "ops/onnx/shape_rules.h"
+#include "ops/onnx/clashes.h"
 
 namespace netlathe::onnx {
 namespace {
@@ -262,16 +263,16 @@ OpDefs normalizationOps() {
        .traits = kLayerTraits,
        .infer = inferBatchNorm,
        .evaluate = evaluateBatchNorm,
-       .hasEffects = isTrainingBatchNorm},
+       .hasEffects = isTrainingBatchNorm, .clash = clash::inChannelParameters},
       {"GroupNormalization", kLayerTraits, inferSameAsInput, evaluateGroupNorm},
       {"Hardmax", kPure, inferSameAsInput, evaluateHardmax},
-      {"InstanceNormalization", kLayerTraits, inferSameAsInput, evaluateInstanceNorm},
+      clash::checkedBy(clash::inChannelParameters, {"InstanceNormalization", kLayerTraits, inferSameAsInput, evaluateInstanceNorm}),
       {"LRN", kLayerTraits, inferSameAsInput, evaluateLrn},
-      {"LayerNormalization", kLayerTraits, inferLayerNorm, evaluateLayerNorm},
+      clash::checkedBy(clash::inTrailingParameters, {"LayerNormalization", kLayerTraits, inferLayerNorm, evaluateLayerNorm}),
       {"LogSoftmax", kLayerTraits, inferSameAsInput, evaluateSoftmax},
       {"LpNormalization", kLayerTraits, inferSameAsInput, evaluateLpNorm},
       {"MeanVarianceNormalization", kLayerTraits, inferSameAsInput, evaluateMeanVarianceNorm},
-      {"RMSNormalization", kLayerTraits, inferRmsNorm, evaluateRmsNorm},
+      clash::checkedBy(clash::inTrailingParameters, {"RMSNormalization", kLayerTraits, inferRmsNorm, evaluateRmsNorm}),
       {"Softmax", kLayerTraits, inferSameAsInput, evaluateSoftmax},
   });
   return kOps;

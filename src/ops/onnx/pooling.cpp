@@ -11,6 +11,7 @@
 #include "ops/onnx/layer_support.h"
 #include "ops/onnx/shape_rules.h"
 #include "ops/onnx/window.h"
+#include "ops/onnx/clashes.h"
 
 namespace netlathe::onnx {
 namespace {
@@ -202,12 +203,12 @@ void evaluateMaxRoiPool(EvalContext& context) {
 
 OpDefs poolingOps() {
   static constexpr auto kOps = std::to_array<OpDef>({
-      {"AveragePool", kLayerTraits, inferPool, evaluateAveragePool},
+      clash::checkedBy(clash::inPool, {"AveragePool", kLayerTraits, inferPool, evaluateAveragePool}),
       {"GlobalAveragePool", kLayerTraits, inferGlobalPool, evaluateGlobalAveragePool},
       {"GlobalLpPool", kLayerTraits, inferGlobalPool, evaluateGlobalLpPool},
       {"GlobalMaxPool", kPure, inferGlobalPool, evaluateGlobalMaxPool},
-      {"LpPool", kLayerTraits, inferPool, evaluateLpPool},
-      {"MaxPool", kPure, inferPool, evaluateMaxPool},
+      clash::checkedBy(clash::inPool, {"LpPool", kLayerTraits, inferPool, evaluateLpPool}),
+      clash::checkedBy(clash::inPool, {"MaxPool", kPure, inferPool, evaluateMaxPool}),
       {"MaxRoiPool", kPure, inferMaxRoiPool, evaluateMaxRoiPool},
       {"MaxUnpool", kPure, inferMaxUnpool, evaluateMaxUnpool},
   });

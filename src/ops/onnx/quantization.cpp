@@ -14,6 +14,7 @@
 #include "ops/onnx/packing.h"
 #include "ops/onnx/shape_rules.h"
 #include "tensor/recipes.h"
+#include "ops/onnx/clashes.h"
 
 namespace netlathe::onnx {
 namespace {
@@ -177,11 +178,11 @@ void inferDequantizePacked(InferContext& context) {
 constexpr Traits kQuantization = kPure | kQuantizes;
 
 constexpr auto kQuantizationOps = std::to_array<OpDef>({
-    {"DequantizeLinear", kQuantization, inferDequantizeLinear, evaluateDequantizeLinear, dequantizeRecipe},
+    clash::checkedBy(clash::inScales, {"DequantizeLinear", kQuantization, inferDequantizeLinear, evaluateDequantizeLinear, dequantizeRecipe}),
     {"DequantizePacked", kQuantization, inferDequantizePacked},
     {"DynamicQuantizeLinear", kQuantization, inferDynamicQuantizeLinear, evaluateDynamicQuantizeLinear},
     {"Pack", kPure, inferPack, evaluatePack},
-    {"QuantizeLinear", kQuantization, inferQuantizeLinear, evaluateQuantizeLinear},
+    clash::checkedBy(clash::inScales, {"QuantizeLinear", kQuantization, inferQuantizeLinear, evaluateQuantizeLinear}),
     {"Unpack", kPure, inferUnpack, evaluateUnpack},
 });
 

@@ -13,6 +13,7 @@
 #include "kernels/math.h"
 #include "ops/onnx/families.h"
 #include "ops/onnx/layer_support.h"
+#include "ops/onnx/clashes.h"
 
 namespace netlathe::onnx {
 namespace {
@@ -204,9 +205,9 @@ Dim recurrentMultiplyAdds(const Node& node) {
 
 OpDefs recurrentOps() {
   static constexpr auto kOps = std::to_array<OpDef>({
-      {"GRU", kLayerTraits, inferRecurrent, evaluateGru, nullptr, recurrentMultiplyAdds},
-      {"LSTM", kLayerTraits, inferRecurrent, evaluateLstm, nullptr, recurrentMultiplyAdds},
-      {"RNN", kLayerTraits, inferRecurrent, evaluateRnn, nullptr, recurrentMultiplyAdds},
+      clash::checkedBy(clash::inGru, {"GRU", kLayerTraits, inferRecurrent, evaluateGru, nullptr, recurrentMultiplyAdds}),
+      clash::checkedBy(clash::inLstm, {"LSTM", kLayerTraits, inferRecurrent, evaluateLstm, nullptr, recurrentMultiplyAdds}),
+      clash::checkedBy(clash::inRnn, {"RNN", kLayerTraits, inferRecurrent, evaluateRnn, nullptr, recurrentMultiplyAdds}),
   });
   return kOps;
 }

@@ -15,6 +15,7 @@
 #include "ops/onnx/layer_support.h"
 #include "ops/onnx/resize.h"
 #include "ops/onnx/shape_rules.h"
+#include "ops/onnx/clashes.h"
 
 namespace netlathe::onnx {
 namespace {
@@ -219,7 +220,7 @@ OpDefs resamplingOps() {
       {"AffineGrid", kLayerTraits, inferAffineGrid, evaluateAffineGrid},
       {"GridSample", kLayerTraits, inferGridSample, evaluateGridSample},
       {"ImageDecoder", kPure, inferImageDecoder},
-      {"Resize", kLayerTraits, inferResize, evaluateResize},
+      clash::checkedBy(clash::inResize, {"Resize", kLayerTraits, inferResize, evaluateResize}),
       {"RoiAlign", kLayerTraits, inferRoiAlign, evaluateRoiAlign},
       {"Upsample", kLayerTraits, inferResize, evaluateResize},
   });

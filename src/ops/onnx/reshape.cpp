@@ -9,6 +9,7 @@
 #include "ops/onnx/families.h"
 #include "ops/onnx/operands.h"
 #include "tensor/tensor.h"
+#include "ops/onnx/clashes.h"
 
 namespace netlathe::onnx {
 namespace {
@@ -156,9 +157,9 @@ constexpr std::array kReshapeOps{
           .evaluate = evaluateIdentity,
           .recipe = [](const Node& node) { return node.input(0)->constant() ? node.input(0)->tensor : nullptr; }},
     reshaping<reshapeSizes>("Reshape"),
-    reshaping<flattenSizes>("Flatten"),
-    reshaping<squeezeSizes>("Squeeze"),
-    reshaping<unsqueezeSizes>("Unsqueeze"),
+    clash::checkedBy(clash::inFlatten, reshaping<flattenSizes>("Flatten")),
+    clash::checkedBy(clash::inSqueeze, reshaping<squeezeSizes>("Squeeze")),
+    clash::checkedBy(clash::inUnsqueeze, reshaping<unsqueezeSizes>("Unsqueeze")),
 };
 
 }  // namespace

@@ -13,6 +13,7 @@
 #include "kernels/strides.h"
 #include "ops/onnx/families.h"
 #include "ops/onnx/operands.h"
+#include "ops/onnx/clashes.h"
 
 namespace netlathe::onnx {
 namespace {
@@ -263,7 +264,7 @@ constexpr std::array kSelectionOps{
     OpDef{.name = "NonZero", .traits = kPure, .infer = inferNonZero, .evaluate = evaluateNonZero},
     OpDef{.name = "Compress", .traits = kPure | kMovesData, .infer = inferCompress, .evaluate = evaluateCompress},
     OpDef{.name = "Unique", .traits = kPure, .infer = inferUnique, .evaluate = evaluateUnique},
-    OpDef{.name = "TopK", .traits = kPure, .infer = inferTopK, .evaluate = evaluateTopK},
+    OpDef{.name = "TopK", .traits = kPure, .infer = inferTopK, .evaluate = evaluateTopK, .clash = clash::inTopK},
     OpDef{.name = "NonMaxSuppression",
           .traits = kPure,
           .infer = inferNonMaxSuppression,

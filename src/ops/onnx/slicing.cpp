@@ -15,6 +15,7 @@
 #include "ops/onnx/operands.h"
 #include "symbolic/symbol_table.h"
 #include "tensor/recipes.h"
+#include "ops/onnx/clashes.h"
 
 namespace netlathe::onnx {
 namespace {
@@ -257,17 +258,17 @@ constexpr std::array kSlicingOps{
           .infer = inferSlice,
           .evaluate = evaluateSlice,
           .recipe = sliceRecipe,
-          .copiesOperand = sliceCopies},
+          .copiesOperand = sliceCopies, .clash = clash::inSlice},
     OpDef{.name = "Split",
           .traits = kPure | kMovesData,
           .infer = inferSplit,
           .evaluate = evaluateSplit,
-          .copiesOperand = splitCopies},
+          .copiesOperand = splitCopies, .clash = clash::inSplit},
     OpDef{.name = "Pad",
           .traits = kPure | kMovesData,
           .infer = inferPad,
           .evaluate = evaluatePad,
-          .copiesOperand = padCopies},
+          .copiesOperand = padCopies, .clash = clash::inPad},
     OpDef{.name = "CenterCropPad",
           .traits = kPure | kMovesData,
           .infer = inferMoved<centerCropPadSizes>,

@@ -32,7 +32,7 @@ from onnxruntime.capi import onnxruntime_pybind11_state as registry
 
 PROFILES = Path(__file__).resolve().parents[1] / "src/targets/profiles"
 ANY = "*"
-# Those of src/targets/support.cpp: the type of their result counts, and not that of their first operand.
+# Those of src/targets/profile.cpp: the type of their result counts, and not that of their first operand.
 TYPED_BY_RESULT = {"ConstantOfShape", "OneHot", "Where"}
 RUNTIME_TYPES = {"float": "f32", "float16": "f16", "bfloat16": "bf16", "double": "f64", "bool": "bool"}
 RUNTIME_TYPES |= {f"{sign}int{bits}": f"{sign or 'i'}{bits}" for sign in ("", "u") for bits in (8, 16, 32, 64)}

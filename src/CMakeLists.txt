@@ -7,7 +7,7 @@ target_compile_options(netlathe_settings INTERFACE -Wall -Wextra -Wno-missing-fi
 # One library for each folder. A folder includes only from the folders listed before it.
 set(folders
     base io symbolic kernels tensor ir ops/onnx ops/tflite formats/onnx formats/tflite formats/outline
-    formats/nlg formats/text formats/numpy analysis memory runtime rewrite passes targets options files
+    formats/nlg formats/text formats/numpy analysis memory runtime targets rewrite passes options files
     verify inspect edit plan report api)
 set(below netlathe_settings)
 foreach(folder IN LISTS folders)

@@ -6,19 +6,14 @@
 #include <optional>
 
 #include "analysis/weights.h"
-#include "api/optimization.h"
+#include "api/catalogue.h"
+#include "api/session.h"
 #include "api/target.h"
 #include "edit/edit.h"
-#include "files/model_file.h"
 #include "host.h"
-#include "inspect/catalogue.h"
 #include "inspect/difference.h"
-#include "inspect/inspection.h"
 #include "inspect/snapshot.h"
-#include "ir/clone.h"
-#include "ir/traversal.h"
-#include "ir/verifier.h"
-#include "plan/plan_report.h"
+#include "options/option_table.h"
 #include "rules.h"
 #include "tensors.h"
 
@@ -28,17 +23,8 @@ namespace {
 /// A shorter range is copied: a Blob of very many slices is slow to build and to read.
 constexpr uint64_t kShortestSlice = 1 << 16;
 
-constexpr size_t kMostUndoSteps = 50;
-
-/// `keep` holds for one optimization.
-void forgetKeptNodes(const Model& model) {
-  for (const Graph* graph : allGraphs(model)) {
-    for (Node* node : graph->nodes()) node->kept = false;
-  }
-}
-
-/// One model. It has an instance of the module to itself, so the garbage collector frees all that it holds.
-class Session {
+/// A session for JavaScript. It has an instance of the module to itself, so the garbage collector frees all of it.
+class BoundSession {
  public:
   val openPath(const std::string& path, const val& files) {
     return guarded([&] {
@@ -57,141 +43,81 @@ class Session {
     });
   }
 
+  void workInPlace() { session_->worksInPlace = true; }
+
   val summary() const {
-    return guarded([&] { return toJson(summarize(*file_.model)); });
+    return guarded([&] { return toJson(session_->summary()); });
   }
 
-  val inspect(const std::string& options) const {
-    return guarded([&] {
-      const InspectOptions parsed = parseInspectOptions(options);
-      std::string json;
-      namingFile(name(), [&] { json = toJson(inspectModel(*cloneModel(*file_.model), parsed)); });
-      return json;
-    });
+  val inspect(const std::string& options) {
+    return guarded([&] { return toJson(session_->inspect(parseOptions(options, "inspect"))); });
   }
 
   /// It changes both models, so the two sessions serve nothing else.
-  val diff(const Session& later) const {
-    return guarded([&] { return toJson(diffModels(*file_.model, *later.file_.model)); });
+  val diff(const BoundSession& later) const {
+    return guarded([&] { return toJson(session_->diff(*later.session_)); });
   }
 
-  /// Unless `inPlace`, the work is on a clone, which only `finish` makes the session's model.
-  /// `files` is there only if the options name a file, and `rules` only if the user has some.
-  val start(const std::string& options, bool inPlace, const val& files, const val& rules) {
-    return guarded([&] {
-      cancel();
-      Options parsed = parseOptions(options);
-      if (!inPlace) {
-        verifyFile();
-        draft_ = cloneModel(*file_.model);
-        forgetKeptNodes(*draft_);
-        idsBefore_.emplace(*draft_);
-      }
-      const auto open = [&files](const std::string& path) {
-        HostFileSystem system(files);
-        return openFile(system, path);
-      };
-      Model& model = draft_ ? *draft_ : *file_.model;
-      if (!rules.isUndefined()) rules_.emplace(rules["json"].as<std::string>(), callerOf(rules), model);
-      optimization_.emplace(model, name(), std::move(parsed), open, rules_ ? &rules_->pass() : nullptr);
-      return true;
-    });
+  val planMemory(const std::string& options) {
+    return guarded([&] { return toJson(session_->planMemory(parseOptions(options, "plan"))); });
   }
 
-  /// Of an optimization or an edit.
-  val step() {
-    return guarded([&] { return optimization_ ? optimization_->step() : !(draft_ = editing_->step()); });
-  }
-
-  double progress() const { return optimization_ ? optimization_->progress() : editing_->progress(); }
-
-  val finish() {
-    return guarded([&] {
-      Report report = optimization_->report();
-      for (std::string& hint : rules_ ? rules_->hints() : Strings{}) report.hints.push_back(std::move(hint));
-      std::string changes = draft_ ? describeChanges(*draft_, *idsBefore_, optimization_->log()) : "";
-      optimization_.reset();
-      if (draft_) advanceTo(std::move(draft_), std::move(changes));
-      return toJson(report);
-    });
-  }
-
-  void cancel() {
-    editing_.reset();
-    optimization_.reset();
-    rules_.reset();
-    idsBefore_.reset();
-    draft_.reset();
-  }
-
-  val planMemory(const std::string& options) const {
-    return guarded([&] {
-      const PlanOptions parsed = parsePlanOptions(options);
-      verifyFile();
-      const std::unique_ptr<Model> copy = cloneModel(*file_.model);
-      forgetKeptNodes(*copy);
-      std::string json;
-      namingFile(name(), [&] { json = toJson(planMemoryOf(*copy, parsed)); });
-      return json;
-    });
-  }
-
-  val support(const std::string& target) const {
-    return guarded([&] {
-      const Profile profile = findProfile(target);
-      verifyFile();
-      const std::unique_ptr<Model> copy = cloneModel(*file_.model);
-      forgetKeptNodes(*copy);
-      return toJson(findSupport(*copy, profile));
-    });
+  val support(const std::string& target) {
+    return guarded([&] { return toJson(session_->support(findProfile(target))); });
   }
 
   val graph() const {
-    return guarded([&] { return describeGraph(*file_.model); });
+    return guarded([&] { return describeGraph(session_->model()); });
   }
 
-  std::string changes() const { return changes_; }
-
   val weight(const std::string& reference) const {
-    return guarded([&] { return weightToHost(findWeight(*file_.model, reference)); });
+    return guarded([&] { return weightToHost(findWeight(session_->model(), reference)); });
   }
 
   val weightStatistics(const std::string& reference) const {
-    return guarded([&] { return describeWeight(*weightOf(findWeight(*file_.model, reference))); });
+    return guarded([&] { return describeWeight(*weightOf(findWeight(session_->model(), reference))); });
+  }
+
+  /// `files` is there only where paths work, and `rules` only if the user has some.
+  val startOptimizing(const std::string& options, const val& files, const val& rules) {
+    return guarded([&] {
+      Environment environment{.files = files.isUndefined() ? nullptr : &files_.emplace(files)};
+      if (!rules.isUndefined()) {
+        environment.rules = rules["json"].as<std::string>();
+        environment.callRule = callerOf(rules);
+      }
+      job_ = session_->optimize(parseOptions(options), std::move(environment));
+      return true;
+    });
   }
 
   val startEditing(const std::string& edits, const val& buffers) {
     return guarded([&] {
-      editing_.emplace(*file_.model, edits, payloadsFromHost(buffers));
+      job_ = session_->edit(edits, payloadsFromHost(buffers));
       return true;
     });
   }
 
-  void finishEditing() { advanceTo(std::move(draft_), {}); }
-
-  bool undo() {
-    if (history_.empty()) return false;
-    file_.model = std::move(history_.back().model);
-    changes_ = std::move(history_.back().changes);
-    history_.pop_back();
-    return true;
+  val step() {
+    return guarded([&] { return job_->step(); });
   }
 
-  val plan(const std::string& outputName) {
-    return guarded([&] {
-      verifyFile();
-      return keep(planModel(*file_.model, outputName));
-    });
+  double progress() const { return job_->progress(); }
+  void endJob() { job_.reset(); }
+  bool undo() { return session_->undo(); }
+  std::string report() const { return toJson(session_->report()); }
+  std::string changes() const { return session_->changes(); }
+
+  val files(const std::string& name, const std::string& options) {
+    return guarded([&] { return keep(session_->files(name, parseOptions(options))); });
   }
 
-  val save(const std::string& path, const val& files, const val& listener) {
+  val save(const std::string& path, const std::string& options, const val& files, const val& listener) {
     return guarded([&] {
-      verifyFile();
       HostFileSystem system(files);
-      const auto onProgress = [&](uint64_t written, uint64_t total) {
+      return keep(session_->save(system, path, parseOptions(options), [&](uint64_t written, uint64_t total) {
         callHost(listener, "update", toNumber(written), toNumber(total));
-      };
-      return keep(saveModel(*file_.model, system, path, {file_.sources, onProgress}));
+      }));
     });
   }
 
@@ -221,29 +147,7 @@ class Session {
   }
 
  private:
-  struct Version {
-    std::unique_ptr<Model> model;
-    std::string changes;
-  };
-
-  void advanceTo(std::unique_ptr<Model> model, std::string changes) {
-    if (history_.size() == kMostUndoSteps) history_.erase(history_.begin());
-    history_.push_back({std::exchange(file_.model, std::move(model)), std::exchange(changes_, std::move(changes))});
-  }
-
-  const std::string& name() const { return file_.sources[0]->name(); }
-
-  void verifyFile() const {
-    namingFile(name(), [&] { verify(*file_.model); });
-  }
-
-  val adopt(ModelFile file) {
-    file_ = std::move(file);
-    val facts = val::object();
-    facts.set("format", std::string(file_.format));
-    facts.set("size", toNumber(file_.byteSize()));
-    return facts;
-  }
+  std::string adopt(ModelFile file) { return std::string(session_.emplace(std::move(file)).file().format); }
 
   val keep(OutputFiles files) {
     val list = val::array();
@@ -258,15 +162,9 @@ class Session {
     return list;
   }
 
-  ModelFile file_;
-  std::unique_ptr<Model> draft_;
-  std::optional<Numbering> idsBefore_;
-  /// Empty unless the last step was an optimization.
-  std::string changes_;
-  std::vector<Version> history_;
-  std::optional<UserRules> rules_;
-  std::optional<Optimization> optimization_;
-  std::optional<Editing> editing_;
+  std::optional<Session> session_;
+  std::optional<HostFileSystem> files_;
+  std::optional<Steps> job_;
   std::vector<OutputPlan> plans_;
   Bytes buffer_;
 };
@@ -279,32 +177,32 @@ val formatOfName(const std::string& name) {
 }  // namespace netlathe
 
 EMSCRIPTEN_BINDINGS(core) {
-  using netlathe::Session;
-  emscripten::class_<Session>("Session")
+  using netlathe::BoundSession;
+  emscripten::class_<BoundSession>("Session")
       .constructor()
-      .function("openPath", &Session::openPath)
-      .function("openSource", &Session::openSource)
-      .function("summary", &Session::summary)
-      .function("inspect", &Session::inspect)
-      .function("diff", &Session::diff)
-      .function("start", &Session::start)
-      .function("step", &Session::step)
-      .function("progress", &Session::progress)
-      .function("finish", &Session::finish)
-      .function("cancel", &Session::cancel)
-      .function("planMemory", &Session::planMemory)
-      .function("support", &Session::support)
-      .function("graph", &Session::graph)
-      .function("changes", &Session::changes)
-      .function("weight", &Session::weight)
-      .function("weightStatistics", &Session::weightStatistics)
-      .function("startEditing", &Session::startEditing)
-      .function("finishEditing", &Session::finishEditing)
-      .function("undo", &Session::undo)
-      .function("plan", &Session::plan)
-      .function("save", &Session::save)
-      .function("slices", &Session::slices)
-      .function("read", &Session::read);
+      .function("openPath", &BoundSession::openPath)
+      .function("openSource", &BoundSession::openSource)
+      .function("workInPlace", &BoundSession::workInPlace)
+      .function("summary", &BoundSession::summary)
+      .function("inspect", &BoundSession::inspect)
+      .function("diff", &BoundSession::diff)
+      .function("planMemory", &BoundSession::planMemory)
+      .function("support", &BoundSession::support)
+      .function("graph", &BoundSession::graph)
+      .function("weight", &BoundSession::weight)
+      .function("weightStatistics", &BoundSession::weightStatistics)
+      .function("startOptimizing", &BoundSession::startOptimizing)
+      .function("startEditing", &BoundSession::startEditing)
+      .function("step", &BoundSession::step)
+      .function("progress", &BoundSession::progress)
+      .function("endJob", &BoundSession::endJob)
+      .function("undo", &BoundSession::undo)
+      .function("report", &BoundSession::report)
+      .function("changes", &BoundSession::changes)
+      .function("files", &BoundSession::files)
+      .function("save", &BoundSession::save)
+      .function("slices", &BoundSession::slices)
+      .function("read", &BoundSession::read);
   emscripten::function("outputFormat", &netlathe::formatOfName);
   emscripten::function("describeOptions", &netlathe::describeOptions);
   emscripten::function("describeTargets", &netlathe::describeTargets);

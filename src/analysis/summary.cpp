@@ -28,8 +28,9 @@ Summary summarize(const Model& model) {
   std::unordered_map<const Operator*, uint64_t> counts;
   for (const Graph* graph : allGraphs(model)) {
     for (const Node* node : graph->nodes()) {
-      ++summary.nodes;
-      ++counts[&node->op()];
+      const bool isConstant = node->is("Constant");
+      ++(isConstant ? summary.initializers : summary.nodes);
+      if (!isConstant) ++counts[&node->op()];
       for (const Attribute& attribute : node->attributes) {
         const auto* tensor = attribute.as<TensorRef>();
         if (tensor && *tensor) addWeight(**tensor);

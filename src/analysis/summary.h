@@ -11,7 +11,8 @@
 
 namespace netlathe {
 
-/// How large a model is, with its subgraphs and the bodies of its functions.
+/// How large a model is, with its subgraphs and the bodies of its functions. A Constant node does no work, and counts
+/// as an initializer.
 struct Summary {
   /// Nodes by `operatorLabel`.
   std::map<std::string, uint64_t> operators;

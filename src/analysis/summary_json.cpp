@@ -9,7 +9,7 @@ Json summaryJson(const Summary& summary) {
   json["parameters"] = summary.parameters;
   json["weightBytes"] = summary.weightBytes;
   if (summary.fileBytes) json["fileBytes"] = *summary.fileBytes;
-  json["operators"] = countsJson(summary.operators);
+  json["operators"] = objectJson(summary.operators);
   return json;
 }
 

@@ -1,17 +1,7 @@
 #include "api/target.h"
 
-#include <algorithm>
-
-#include "analysis/inference.h"
-#include "api/optimization.h"
-#include "base/error.h"
-#include "base/failure.h"
 #include "base/json.h"
-#include "base/units.h"
-#include "ir/verifier.h"
-#include "passes/interface.h"
 #include "plan/csv.h"
-#include "targets/placement.h"
 
 namespace netlathe {
 namespace {
@@ -35,9 +25,9 @@ Json supportJson(const Support& support) {
 
 }  // namespace
 
-Profile loadProfile(const std::string& target, const SourceOpener& open) {
-  if (!open || target.starts_with('{') || target.find_first_of("./\\") == std::string::npos) return findProfile(target);
-  const SourceRef file = open(target);
+Profile loadProfile(const std::string& target, const Environment& environment) {
+  if (target.starts_with('{') || target.find_first_of("./\\") == std::string::npos) return findProfile(target);
+  const SourceRef file = environment.open(target);
   try {
     if (file->size() > kLargestProfile) fail("it is too large to be a profile");
     Bytes text(static_cast<size_t>(file->size()));
@@ -48,33 +38,11 @@ Profile loadProfile(const std::string& target, const SourceOpener& open) {
   }
 }
 
-Strings targetHints(Model& model, const Profile& profile) {
-  Strings hints;
-  for (const Value* input : model.mainGraph()->inputs()) {
-    if (!profile.staticShapes || input->type.staticShape()) continue;
-    hints.push_back(cat("The target needs static shapes. --input-shape fixes that of ", quote(input->name), '.'));
-    break;
-  }
-  if (!profile.operators) return hints;
-  inferModel(model);
-  const std::vector<Obstacle> obstacles = placeNodes(model, profile);
-  if (const size_t count = obstacles.size() - static_cast<size_t>(std::ranges::count(obstacles, Obstacle()));
-      count > 0) {
-    hints.push_back(cat("The target leaves ", formatCount(count), count == 1 ? " node" : " nodes",
-                        " to the CPU. netlathe inspect --target says why."));
-  }
-  return hints;
-}
-
-TargetFit fitToTarget(Model& model, const std::string& name, const Options& options, const SourceOpener& open) {
-  TargetFit fit{.profile = loadProfile(options.target, open)};
-  namingFile(name, [&] {
-    verify(model);
-    for (const Assignment& shape : options.inputShapes) setInputShape(model, shape.name, sizesOf(shape));
-    fit.before = findSupport(model, fit.profile);
-  });
-  Optimization(model, name, options, open).finish();
-  fit.after = findSupport(model, fit.profile);
+TargetFit fitToTarget(Session& session, const Options& options, const Environment& environment) {
+  TargetFit fit{.profile = loadProfile(options.target, environment)};
+  fit.before = session.support(fit.profile, options);
+  session.optimize(options, environment).finish();
+  fit.after = session.support(fit.profile);
   return fit;
 }
 

@@ -4,17 +4,13 @@
 
 #include <string>
 
+#include "api/session.h"
 #include "io/source.h"
-#include "options/options.h"
-#include "targets/support.h"
 
 namespace netlathe {
 
-/// `target` is the name of a built-in profile, the JSON text of one, or the path of a file for `open`.
-Profile loadProfile(const std::string& target, const SourceOpener& open);
-
-/// Sentences for the report of an optimized model.
-Strings targetHints(Model& model, const Profile& profile);
+/// `target` is the name of a built-in profile, the JSON text of one, or the path of a file.
+Profile loadProfile(const std::string& target, const Environment& environment);
 
 struct TargetFit {
   Profile profile;
@@ -22,8 +18,8 @@ struct TargetFit {
   Support after;
 };
 
-/// Optimizes the model for `options.target` on the way. Messages call it `name`.
-TargetFit fitToTarget(Model& model, const std::string& name, const Options& options, const SourceOpener& open);
+/// Optimizes the model for `options.target` on the way.
+TargetFit fitToTarget(Session& session, const Options& options, const Environment& environment);
 
 std::string toJson(const Support& support);
 std::string toJson(const TargetFit& fit);

@@ -1,6 +1,5 @@
 #pragma once
 
-#include <cstdint>
 #include <map>
 #include <nlohmann/json.hpp>
 #include <string>
@@ -16,11 +15,11 @@ inline std::string dumpJson(const Json& json, int indent = -1) {
 }
 
 /// Takes linear time, where adding the keys one by one would search the object for each.
-template <typename Key>
-Json countsJson(const std::map<Key, uint64_t>& counts) {
+template <typename Key, typename Item>
+Json objectJson(const std::map<Key, Item>& items) {
   Json::object_t object;
-  object.reserve(counts.size());
-  for (const auto& [key, count] : counts) object.emplace_back(key, count);
+  object.reserve(items.size());
+  for (const auto& [key, item] : items) object.emplace_back(key, item);
   return object;
 }
 

@@ -17,7 +17,7 @@ struct Operand {
   std::string_view help;
 };
 
-/// An option that only the command line has. Those that it shares with the package are in api/options.cpp.
+/// An option that only the command line has. Those that it shares with the packages are in options/options.def.
 struct Flag {
   /// Without "--".
   std::string_view name;
@@ -29,15 +29,13 @@ struct Flag {
 struct Arguments {
   /// One for each of the command's operands.
   Strings operands;
-  /// The value of each time that a flag is given.
-  std::map<std::string_view, Strings> flags;
+  std::map<std::string_view, std::string> flags;
   Options options;
 
   bool has(const Flag& flag) const { return flags.contains(flag.name); }
   std::optional<std::string> value(const Flag& flag) const {
-    return has(flag) ? std::optional(flags.at(flag.name).back()) : std::nullopt;
+    return has(flag) ? std::optional(flags.at(flag.name)) : std::nullopt;
   }
-  Strings values(const Flag& flag) const { return has(flag) ? flags.at(flag.name) : Strings(); }
 };
 
 struct Command {
@@ -45,8 +43,8 @@ struct Command {
   std::string_view summary;
   std::span<const Operand> operands;
   std::span<const Flag> flags;
-  /// Whether it also takes all of `optionTable`.
-  bool takesOptions = false;
+  /// Lines for its help.
+  std::string_view examples;
   /// It fails by throwing Error, or UsageError.
   void (*run)(const Arguments&, Host&) = nullptr;
 };

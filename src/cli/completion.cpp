@@ -1,5 +1,6 @@
 #include "base/error.h"
 #include "cli/command.h"
+#include "options/option_table.h"
 #include "passes/optimizer.h"
 
 namespace netlathe {
@@ -10,8 +11,10 @@ constexpr Operand kCompletionOperands[] = {{"SHELL", "bash, zsh or fish"}};
 Strings flagNamesOf(const Command& command) {
   Strings names{"help"};
   for (const Flag& flag : command.flags) names.emplace_back(flag.name);
-  if (!command.takesOptions) return names;
-  for (const OptionSpec& spec : optionTable()) names.emplace_back(spec.flag);
+  for (const OptionSpec* spec : optionsOf(command.name)) {
+    names.push_back(spec->flagName());
+    if (!spec->offName.empty()) names.push_back(withDashes(spec->offName));
+  }
   return names;
 }
 
@@ -31,15 +34,28 @@ std::string passWords() {
   return join(names, " ");
 }
 
+/// The flags whose values are known, each with those.
+std::vector<std::pair<std::string, std::string>> valueWords() {
+  Strings targets;
+  for (const BuiltInProfile& profile : builtInProfiles()) targets.emplace_back(profile.name);
+  std::vector<std::pair<std::string, std::string>> words{
+      {"passes", passWords()}, {"skip", passWords()}, {"target", join(targets, " ")}};
+  for (const OptionSpec* spec : optionsOf()) {
+    if (!spec->choices.empty()) words.emplace_back(spec->flagName(), spec->choices);
+  }
+  return words;
+}
+
 std::string bashCompletion() {
+  std::string values;
+  for (const auto& [flag, words] : valueWords()) values += cat("    --", flag, ") words='", words, "' ;;\n");
   std::string cases;
   for (const Command* command : allCommands().subspan(1)) {
     cases += cat("      ", command->name, ") words='--", join(flagNamesOf(*command), " --"), "' ;;\n");
   }
   return cat("_netlathe() {\n  local word=${COMP_WORDS[COMP_CWORD]} before=${COMP_WORDS[COMP_CWORD-1]} words=\n",
-             "  if [[ $before == --passes || $before == --skip ]]; then\n    words='", passWords(), "'\n",
-             "  elif [[ $word == -* ]]; then\n    case ${COMP_WORDS[1]} in\n", cases, "      *) words='--",
-             join(flagNamesOf(*allCommands()[0]), " --"), "' ;;\n    esac\n",
+             "  case $before in\n", values, "  esac\n  if [[ $word == -* ]]; then\n    case ${COMP_WORDS[1]} in\n",
+             cases, "      *) words='--", join(flagNamesOf(*allCommands()[0]), " --"), "' ;;\n    esac\n",
              "  elif ((COMP_CWORD == 1)); then\n    words='", commandWords(), "'\n  fi\n",
              "  COMPREPLY=($(compgen -W \"$words\" -- \"$word\"))\n}\ncomplete -o default -F _netlathe netlathe\n");
 }
@@ -51,7 +67,9 @@ std::string fishCompletion() {
       script += cat("complete -c netlathe -n '__fish_seen_subcommand_from ", command->name, "' -l ", flag, '\n');
     }
   }
-  return cat(script, "complete -c netlathe -l passes -l skip -x -a '", passWords(), "'\n");
+  for (const auto& [flag, words] : valueWords())
+    script += cat("complete -c netlathe -l ", flag, " -x -a '", words, "'\n");
+  return script;
 }
 
 void runCompletion(const Arguments& arguments, Host& host) {

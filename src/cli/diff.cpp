@@ -4,10 +4,9 @@
 
 #include "base/units.h"
 #include "cli/command.h"
+#include "cli/files.h"
 #include "cli/report_text.h"
 #include "cli/table.h"
-#include "files/model_file.h"
-#include "inspect/difference.h"
 
 namespace netlathe {
 namespace {
@@ -44,11 +43,9 @@ std::string differenceText(const Difference& difference, bool showsAll) {
 }
 
 void runDiff(const Arguments& arguments, Host& host) {
-  const ModelFile before = loadModel(host.files(), arguments.operands[0]);
-  const ModelFile after = loadModel(host.files(), arguments.operands[1]);
-  Difference difference = diffModels(*before.model, *after.model);
-  difference.before.fileBytes = before.byteSize();
-  difference.after.fileBytes = after.byteSize();
+  const auto before = openSession(arguments.operands[0], host);
+  const auto after = openSession(arguments.operands[1], host);
+  const Difference difference = before->diff(*after);
   host.print(arguments.has(kJsonFlag) ? toJson(difference) + '\n'
                                       : differenceText(difference, arguments.has(kAllChangesFlag)));
 }

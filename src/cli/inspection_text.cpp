@@ -39,6 +39,23 @@ std::string totalText(const CostTotal& total, NumberFormat format, size_t width)
   return cat(leadingTerms(amountText(total.known, format), width), total.uncountedNodes > 0 ? " + ?" : "");
 }
 
+std::string headerText(const Header& header) {
+  constexpr size_t kLongestValue = 80;
+  Strings opsets;
+  for (const Opset& opset : header.opsets) {
+    opsets.push_back(cat(opset.domain.empty() ? "ai.onnx" : opset.domain, ' ', opset.version));
+  }
+  Table table("ll");
+  if (!opsets.empty()) table.addRow({"Opsets", join(opsets)});
+  if (header.irVersion > 0) table.addRow({"IR version", cat(header.irVersion)});
+  if (!header.producerName.empty()) table.addRow({"Producer", cat(header.producerName, ' ', header.producerVersion)});
+  for (const auto& [key, value, extra] : header.metadata) {
+    const bool isLong = value.size() > kLongestValue;
+    table.addRow({"Metadata", cat(key, " = ", isLong ? cat('(', formatBytes(value.size()), ')') : value)});
+  }
+  return table.toString();
+}
+
 std::string portsText(const Inspection& inspection) {
   Table table("llll");
   for (const PortDescription& input : inspection.inputs) {
@@ -152,11 +169,13 @@ std::string stepsText(const std::vector<StepDescription>& steps) {
 
 }  // namespace
 
-std::string inspectionText(const Inspection& inspection, const InspectOptions& options) {
+std::string inspectionText(const Inspection& inspection, const Options& options) {
   const Statistics& statistics = inspection.statistics;
-  Strings sections = {problemsText(inspection), portsText(inspection), totalsText(inspection)};
+  Strings sections = {problemsText(inspection), headerText(inspection.header), portsText(inspection),
+                      totalsText(inspection)};
   if (!statistics.operators.empty()) sections.push_back(operatorsText(statistics));
-  if (!statistics.pairs.empty()) sections.push_back(pairsText(statistics.pairs, options.shows("pairs")));
+  if (!statistics.pairs.empty())
+    sections.push_back(pairsText(statistics.pairs, std::ranges::count(options.show, "pairs") > 0));
   if (inspection.adjacency) sections.push_back(adjacencyText(*inspection.adjacency));
   if (inspection.steps) sections.push_back(stepsText(*inspection.steps));
   sections.push_back(answersText(inspection));

@@ -6,6 +6,6 @@
 
 namespace netlathe {
 
-std::string inspectionText(const Inspection& inspection, const InspectOptions& options);
+std::string inspectionText(const Inspection& inspection, const Options& options);
 
 }  // namespace netlathe

@@ -6,6 +6,9 @@
 #include <functional>
 
 #include "base/error.h"
+#include "cli/table.h"
+#include "options/option_table.h"
+#include "targets/profile.h"
 
 namespace netlathe {
 namespace {
@@ -21,8 +24,8 @@ bool looksLikeAssignment(std::string_view word) {
 }
 
 bool takesAssignments(std::string_view word) {
-  return std::any_of(optionTable().begin(), optionTable().end(), [&](const OptionSpec& spec) {
-    return std::holds_alternative<OptionSpec::Assignments>(spec.member) && word == cat("--", spec.flag);
+  return std::ranges::any_of(optionsOf(), [&](const OptionSpec* spec) {
+    return spec->kind == OptionKind::Assignments && word == cat("--", spec->flagName());
   });
 }
 
@@ -71,13 +74,28 @@ void declareCommand(CLI::App& program, const Command& command, Invocation& invoc
     app.add_option(std::string(operand.name), take, std::string(operand.help))->required();
   }
   for (const Flag& flag : command.flags) {
-    declareFlag(app, flag, [&](const std::string& value) { arguments.flags[flag.name].push_back(value); });
+    declareFlag(app, flag, [&](const std::string& value) { arguments.flags[flag.name] = value; });
   }
-  if (!command.takesOptions) return;
-  for (const OptionSpec& spec : optionTable()) {
-    const auto take = [&](const std::string& value) { spec.read(arguments.options, value); };
-    declareFlag(app, {spec.flag, spec.placeholder, spec.help}, take)->group(std::string(spec.group));
+  for (const OptionSpec* spec : optionsOf(command.name)) {
+    const std::string group(command.name == "optimize" ? spec->group : "Options");
+    const auto take = [&arguments, spec](const std::string& value) { spec->read(arguments.options, value); };
+    declareFlag(app, {spec->flagName(), spec->valueLabel(), spec->help}, take)->group(group);
+    if (spec->offName.empty()) continue;
+    const auto turnOff = [&arguments, spec](const std::string&) { spec->turn(arguments.options, false); };
+    declareFlag(app, {withDashes(spec->offName), "", cat("Turn --", spec->flagName(), " off")}, turnOff)->group(group);
   }
+}
+
+/// It stands apart from CLI11's own text, which would wrap its lines.
+std::string helpFooter(const Command& command, bool listsTargets) {
+  std::string text = command.examples.empty() ? "" : "\nExamples:\n";
+  for (const std::string& line : splitAt(command.examples, "\n")) text += cat("  netlathe ", line, '\n');
+  if (!listsTargets) return text;
+  Table targets("ll");
+  for (const BuiltInProfile& profile : builtInProfiles()) {
+    targets.addRow({cat("  ", profile.name), findProfile(profile.name).summary});
+  }
+  return cat(text, "\nTargets:\n", targets.toString());
 }
 
 void refuseExtraWords(const CLI::App& app) {
@@ -95,7 +113,7 @@ void refuseExtraWords(const CLI::App& app) {
 
 Invocation parseCommandLine(const Strings& words, std::span<const Command* const> commands) {
   Invocation invocation;
-  CLI::App program("Makes a neural network's graph smaller without changing what it computes.", "netlathe");
+  CLI::App program("Makes a neural network smaller and faster without changing what it computes.", "netlathe");
   program.allow_windows_style_options(false);
   program.option_defaults()->group("Options");
   program.set_version_flag("--version", "netlathe " NETLATHE_VERSION, "Print the version");
@@ -112,7 +130,8 @@ Invocation parseCommandLine(const Strings& words, std::span<const Command* const
   try {
     program.parse(reversed);
   } catch (const CLI::CallForHelp&) {
-    return {.answer = program.help()};
+    const Command& command = invocation.command ? *invocation.command : *commands[0];
+    return {.answer = program.help() + helpFooter(command, &command == commands[0])};
   } catch (const CLI::CallForVersion& version) {
     return {.answer = cat(version.what(), '\n')};
   } catch (const CLI::ParseError& error) {
@@ -121,6 +140,7 @@ Invocation parseCommandLine(const Strings& words, std::span<const Command* const
     failUsage(printable(error.what()), "; see netlathe ", name, name.empty() ? "" : " ", "--help");
   }
   refuseExtraWords(*program.get_subcommand(std::string(invocation.command->name)));
+  checkOptions(invocation.arguments.options, invocation.command->name);
   return invocation;
 }
 

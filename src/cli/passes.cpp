@@ -1,6 +1,7 @@
+#include "api/catalogue.h"
+#include "api/pipeline.h"
 #include "cli/command.h"
 #include "cli/table.h"
-#include "inspect/catalogue.h"
 #include "passes/optimizer.h"
 
 namespace netlathe {
@@ -9,21 +10,20 @@ namespace {
 constexpr Flag kPassesFlags[] = {kJsonFlag};
 
 std::string passText(const Pass& pass) {
-  Strings notes;
-  if (!pass.dialect.empty()) notes.push_back(cat(pass.dialect, " only"));
-  if (pass.needsStaticShapes) notes.emplace_back("needs static shapes");
-  if (!pass.changesGraph) notes.emplace_back("leaves the graph as it is");
   Table rules("lll");
   for (const Rule& rule : pass.rules) {
     rules.addRow({cat("  ", rule.name), cat(exactnessLabel(rule.exactness), rule.onRequest ? ", on request" : ""),
                   std::string(rule.identity)});
   }
-  return cat(pass.name, ": ", pass.summary, notes.empty() ? "" : cat(" (", join(notes), ')'), '\n', rules.toString());
+  return cat(pass.name, ": ", pass.summary, pass.dialect.empty() ? "" : cat(" (", pass.dialect, " only)"), '\n',
+             rules.toString());
 }
 
 void runPasses(const Arguments& arguments, Host& host) {
   if (arguments.has(kJsonFlag)) return host.print(describePasses() + '\n');
-  std::string text = "Pipelines\n\n";
+  Table transforms("ll");
+  for (const Transform& transform : allTransforms()) transforms.addRow({cat(transform.name), cat(transform.summary)});
+  std::string text = cat("Transforms, in their order\n\n", transforms.toString(), "\nPipelines of passes\n\n");
   for (const Pipeline& pipeline : passCatalogue().pipelines) {
     text += cat(pipeline.name, ": ", pipeline.summary, "\n  ", join(passNamesOf(pipeline)), '\n');
   }

@@ -15,6 +15,24 @@ void addComparison(Table& table, std::string label, uint64_t before, uint64_t af
   table.addRow({std::move(label), format(before), format(after), change});
 }
 
+/// A decoder has dozens of like inputs and outputs, so only the first of each side, and those that changed, are shown.
+std::string portChangesText(const std::vector<Port>& ports) {
+  constexpr size_t kShownOfEachKind = 5;
+  Table table("llll");
+  table.addRow({"", "", "Before", "After"});
+  table.addRule();
+  std::map<std::pair<bool, bool>, size_t> seen;
+  size_t hidden = 0;
+  for (const auto& [isOutput, name, before, after] : ports) {
+    if (++seen[{isOutput, before == after}] > kShownOfEachKind) {
+      ++hidden;
+    } else {
+      table.addRow({isOutput ? "Output" : "Input", name, before.empty() ? "-" : before, after.empty() ? "-" : after});
+    }
+  }
+  return cat(table.toString(), hidden > 0 ? cat("and ", formatCount(hidden), " more: --json\n") : "");
+}
+
 std::string checksText(const CheckRecord& checks) {
   std::string text = cat("Rewrites checked: ", formatCount(checks.checked), '\n');
   for (const auto& [reason, count] : checks.uncheckedByReason) {
@@ -40,14 +58,14 @@ std::string comparisonTable(const Summary& before, const Summary& after) {
   Table table("lrrr");
   table.addRow({"", "Before", "After", "Change"});
   table.addRule();
-  for (const auto& [name, counts] : operators) addComparison(table, std::string(name), counts.first, counts.second);
-  if (!operators.empty()) table.addRule();
   addComparison(table, "Nodes", before.nodes, after.nodes);
   addComparison(table, "Initializers", before.initializers, after.initializers);
   addComparison(table, "Parameters", before.parameters, after.parameters);
   addComparison(table, "Weights", before.weightBytes, after.weightBytes, formatBytes);
   if (before.fileBytes && after.fileBytes)
     addComparison(table, "File", *before.fileBytes, *after.fileBytes, formatBytes);
+  if (!operators.empty()) table.addRule();
+  for (const auto& [name, counts] : operators) addComparison(table, std::string(name), counts.first, counts.second);
   return table.toString();
 }
 
@@ -55,7 +73,8 @@ std::string reportText(const Report& report) {
   std::string notes = report.checks ? checksText(*report.checks) : "";
   if (report.halfPrecision) notes += halfPrecisionText(*report.halfPrecision);
   for (const std::string& hint : report.hints) notes += cat(hint, '\n');
-  return cat(comparisonTable(report.before, report.after), notes.empty() ? "" : "\n", notes);
+  return cat(comparisonTable(report.before, report.after), '\n', portChangesText(report.ports),
+             notes.empty() ? "" : "\n", notes);
 }
 
 }  // namespace netlathe

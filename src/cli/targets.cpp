@@ -1,8 +1,10 @@
 #include "cli/targets.h"
 
-#include "api/target.h"
+#include <map>
+#include <utility>
+
+#include "cli/command.h"
 #include "cli/table.h"
-#include "files/model_file.h"
 
 namespace netlathe {
 namespace {
@@ -24,18 +26,18 @@ void runTargets(const Arguments& arguments, Host& host) {
 
 std::string fallbackText(std::string_view when, const Support& support) {
   if (support.fallbacks.empty()) return {};
-  Table table("lll");
-  for (const Fallback& fallback : support.fallbacks) table.addRow({fallback.node, fallback.op, fallback.reason});
+  std::map<std::pair<std::string, std::string>, Strings> groups;
+  for (const Fallback& fallback : support.fallbacks) groups[{fallback.op, fallback.reason}].push_back(fallback.node);
+  Table table("lrll");
+  for (const auto& [kind, nodes] : groups) {
+    table.addRow({kind.first, formatCount(nodes.size()), kind.second, cat(nodes[0], nodes.size() > 1 ? ", ..." : "")});
+  }
   return cat("Left to the CPU ", when, " optimizing\n", table.toString(), '\n');
 }
 
 }  // namespace
 
-std::string inspectForTarget(const std::string& path, const Options& options, bool asJson, Host& host) {
-  const ModelFile file = loadModel(host.files(), path);
-  const auto open = [&host](const std::string& profile) { return openFile(host.files(), profile); };
-  const TargetFit fit = fitToTarget(*file.model, path, options, open);
-  if (asJson) return toJson(fit) + '\n';
+std::string targetFitText(const TargetFit& fit) {
   Table table("lrr");
   table.addRow({fit.profile.name, "Before", "After"});
   table.addRule();

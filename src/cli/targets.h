@@ -2,11 +2,10 @@
 
 #include <string>
 
-#include "cli/command.h"
+#include "api/target.h"
 
 namespace netlathe {
 
-/// What `inspect --target` prints.
-std::string inspectForTarget(const std::string& path, const Options& options, bool asJson, Host& host);
+std::string targetFitText(const TargetFit& fit);
 
 }  // namespace netlathe

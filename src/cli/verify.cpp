@@ -2,21 +2,15 @@
 
 #include <cmath>
 #include <cstdio>
-#include <cstdlib>
-#include <utility>
 
-#include "api/optimization.h"
-#include "base/failure.h"
+#include "api/verifying.h"
+#include "cli/command.h"
 #include "cli/table.h"
-#include "ir/verifier.h"
-#include "passes/interface.h"
 
 namespace netlathe {
 namespace {
 
-constexpr Flag kVerifyInputsFlag{"inputs-from", "FILES", "Run on these .npz or .npy files, and not on made-up inputs"};
-constexpr Flag kVerifyShapeFlag{"input-shape", "NAME:SIZES", "Fix the sizes of an input, as in x:1,3,224,224"};
-constexpr Flag kVerifyFlags[] = {kVerifyInputsFlag, kVerifyShapeFlag, kProviderFlag, kToleranceFlag, kJsonFlag};
+constexpr Flag kVerifyFlags[] = {kJsonFlag};
 constexpr Operand kVerifyOperands[] = {{"A", "The original model"}, {"B", "The model that should compute the same"}};
 
 std::string withDigits(double number, int digits) {
@@ -52,55 +46,18 @@ std::string timingText(const Timing& original, const Timing& changed) {
 }
 
 void runVerify(const Arguments& arguments, Host& host) {
-  Options shapes;
-  for (const std::string& word : arguments.values(kVerifyShapeFlag)) {
-    for (const Assignment& shape : parseAssignments(word)) shapes.inputShapes.push_back(shape);
-  }
-  const VerifyOptions options =
-      verifyOptionsOf(arguments, splitAt(join(arguments.values(kVerifyInputsFlag), ","), ","));
-  const RunnableModel original = loadRunnable(arguments.operands[0], {}, host);
-  const Verification verification =
-      verifyModels(original, loadRunnable(arguments.operands[1], shapes, host), options, host.files());
+  const Options& options = arguments.options;
+  const auto load = [&](size_t operand, const Options& applied) {
+    return originalToVerify(loadModel(host.files(), arguments.operands[operand]), true, applied,
+                            {.files = &host.files()});
+  };
+  const auto original = load(0, {.provider = options.provider});
+  const Verification verification = verifyModels(*original, *load(1, options), verifyOptionsOf(options), host.files());
   host.print(arguments.has(kJsonFlag) ? toJson(verification) + '\n' : verificationText(verification));
   if (verification.failure) fail(*verification.failure);
 }
 
 }  // namespace
-
-VerifyOptions verifyOptionsOf(const Arguments& arguments, Strings inputsFrom) {
-  VerifyOptions options{.provider = arguments.value(kProviderFlag).value_or("cpu"),
-                        .inputsFrom = std::move(inputsFrom)};
-  if (const auto word = arguments.value(kToleranceFlag)) {
-    char* end = nullptr;
-    const double number = std::strtod(word->c_str(), &end);
-    if (word->empty() || *end != '\0' || !std::isfinite(number) || number < 0) {
-      failUsage("--tolerance: ", quote(*word), " is not a number of 0 or more");
-    }
-    options.tolerance = number;
-  }
-  return options;
-}
-
-RunnableModel loadRunnable(const std::string& path, const Options& options, Host& host) {
-  const ModelFile file = loadModel(host.files(), path);
-  const bool isCut = !options.inputs.empty() || !options.outputs.empty() || !options.inputValues.empty();
-  if (isCut) {
-    // Without a single rewrite, this only changes the interface and makes the model fit to be written.
-    Options cut{.inputs = options.inputs,
-                .outputs = options.outputs,
-                .inputShapes = options.inputShapes,
-                .inputValues = options.inputValues};
-    cut.stopAfter = 0;
-    Optimization(*file.model, path, cut, {}).finish();
-  } else {
-    // Sizes only steer the inputs that are made up, so the file itself can run.
-    namingFile(path, [&] {
-      verify(*file.model);
-      for (const Assignment& shape : options.inputShapes) setInputShape(*file.model, shape.name, sizesOf(shape));
-    });
-  }
-  return {*file.model, path, !isCut && file.format == file.model->dialect().name(), host.files()};
-}
 
 std::string verificationText(const Verification& verification) {
   std::string text;

@@ -126,7 +126,7 @@ std::shared_ptr<const Quantization> readEditQuantization(const Json& json) {
   return std::make_shared<const Quantization>(std::move(quantization));
 }
 
-const Operator* findLabelledOperator(Model& model, const std::string& label, const Graph* graph) {
+const Operator* findLabelledOperator(const Model& model, const std::string& label, const Graph* graph) {
   while (graph->parent()) graph = graph->parent();
   const auto holder = std::ranges::find(model.functions(), graph, &Function::body);
   const size_t dot = label.rfind('.');

@@ -24,7 +24,7 @@ AttributeValue readAttributeValue(const Operator& op, const std::string& name, c
 std::shared_ptr<const Quantization> readEditQuantization(const Json& json);
 
 /// From a label such as "Conv" or "com.microsoft.Gelu", for a node of `graph`. It may be unknown.
-const Operator* findLabelledOperator(Model& model, const std::string& label, const Graph* graph);
+const Operator* findLabelledOperator(const Model& model, const std::string& label, const Graph* graph);
 
 /// What the library says, without its own code for the error.
 std::string causeOf(const Json::exception& error);

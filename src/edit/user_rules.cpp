@@ -78,13 +78,13 @@ Node* draftForRule(Patch& patch, const Json& request, const std::vector<PayloadR
 
 /// No shape rule knows the quantization of a new result, or a type that the file chooses, so it has those of the
 /// value that it replaces. Moving data changes neither.
-void inheritStatedType(Model& model, const Value& from, Value& to) {
+void inheritStatedType(Patch& patch, const Value& from, Value& to) {
   const Node& producer = *to.producer();
   if (producer.has(kMovesData) && producer.op().definition->infer) return;
   const Type stated = choosesResultType(producer) ? from.type : Type::tensor(to.element());
   to.declaration = std::make_shared<const Declaration>(Declaration{declare(stated)});
   to.type.quantization = from.type.quantization;
-  inferNode(model, to.producer());
+  patch.infer(to.producer());
 }
 
 /// The drafts that the replacements need: a rule may draft others that it then does not use.
@@ -161,7 +161,7 @@ class UserRules::Entry final : public OutsideRule {
       if (!from || !from->isUsed()) continue;
       if (!to) fail("the rule ", quote(name), " gives nothing for result ", index, " of ", node.describe());
       if (patch.model().dialect().statesTypes() && patch.isNew(to) && to->producer()) {
-        inheritStatedType(patch.model(), *from, *to);
+        inheritStatedType(patch, *from, *to);
       }
       patch.replace(from, to);
     }

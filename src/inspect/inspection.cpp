@@ -18,10 +18,11 @@
 namespace netlathe {
 namespace {
 
+bool shows(const Options& options, std::string_view part) { return std::ranges::count(options.show, part) > 0; }
+
 OrderKind stepOrderNamed(std::string_view name) {
   if (name == "bfs") return OrderKind::BreadthFirst;
   if (name == "dfs") return OrderKind::DepthFirst;
-  if (name != "file") failUsage(quote(name), " is no order of steps; use file, bfs or dfs");
   return OrderKind::File;
 }
 
@@ -53,7 +54,7 @@ std::vector<Strings> namesOfGroups(const std::vector<Nodes>& groups) {
   return names;
 }
 
-void describeStructure(const Model& model, const InspectOptions& options, Inspection& inspection) {
+void describeStructure(const Model& model, const Options& options, Inspection& inspection) {
   for (const Graph* graph : allGraphs(model)) {
     for (TypeConflict& conflict : findTypeConflicts(*graph)) inspection.conflicts.push_back(std::move(conflict));
     if (!inspection.fault) continue;
@@ -64,9 +65,9 @@ void describeStructure(const Model& model, const InspectOptions& options, Inspec
   inspection.componentCount = components.size();
   inspection.isolated = namesOfNodes(findIsolatedNodes(adjacency));
   inspection.hasUniqueOrder = hasUniqueOrder(adjacency);
-  if (options.shows("components")) inspection.components = namesOfGroups(components);
+  if (shows(options, "components")) inspection.components = namesOfGroups(components);
   if (!options.between.empty()) inspection.relation = relateNodes(adjacency, options.between[0], options.between[1]);
-  if (!options.shows("adjacency")) return;
+  if (!shows(options, "adjacency")) return;
   std::vector<Neighbours>& lists = inspection.adjacency.emplace();
   for (size_t place = 0; place < adjacency.nodes.size(); ++place) {
     lists.push_back({nameOfNode(*adjacency.nodes[place]),
@@ -107,7 +108,7 @@ std::vector<Dependence> traceDependence(const Model& model, const Strings& cache
   return dependence;
 }
 
-void describeDependence(const Model& model, const InspectOptions& options, Inspection& inspection) {
+void describeDependence(const Model& model, const Options& options, Inspection& inspection) {
   const std::vector<Dependence> dependence = traceDependence(model, options.cacheable);
   const auto runsEachTime = [&](const Use& use) {
     const Node* user = ancestorIn(model.mainGraph(), use.node);
@@ -126,7 +127,7 @@ void describeDependence(const Model& model, const InspectOptions& options, Inspe
     }
   }
   inspection.constantValueCount = constants.size();
-  if (options.shows("constants")) inspection.constantValues = std::move(constants);
+  if (shows(options, "constants")) inspection.constantValues = std::move(constants);
   if (!options.cacheable.empty()) inspection.caching = std::move(caching);
 }
 
@@ -168,22 +169,11 @@ std::vector<StepDescription> describeSteps(const Model& model) {
 
 }  // namespace
 
-bool InspectOptions::shows(std::string_view part) const { return std::ranges::find(show, part) != show.end(); }
-
-void InspectOptions::check() const {
-  const Strings parts = {"pairs", "components", "adjacency", "constants"};
-  for (const std::string& part : show) {
-    if (std::ranges::find(parts, part) == parts.end()) failUsage("cannot show ", quote(part), "; use ", join(parts));
-  }
-  if (!steps.empty()) stepOrderNamed(steps);
-  if (!between.empty() && between.size() != 2) failUsage("between takes two nodes, not ", between.size());
-  for (const Assignment& shape : inputShapes) sizesOf(shape);
-}
-
-Inspection inspectModel(Model& model, const InspectOptions& options) {
-  options.check();
-  Inspection inspection{.summary = summarize(model), .fault = findFault(model)};
-  if (inspection.fault && (!options.steps.empty() || !options.inputShapes.empty())) fail(*inspection.fault);
+Inspection inspectModel(Model& model, const Options& options) {
+  if (!options.between.empty() && options.between.size() != 2)
+    failUsage("between takes two nodes, not ", options.between.size());
+  Inspection inspection{.summary = summarize(model), .header = model.header, .fault = findFault(model)};
+  if (inspection.fault && (!options.steps.empty() || !options.inputShape.empty())) fail(*inspection.fault);
   prepareModel(model);
   describeStructure(model, options, inspection);
   describeDependence(model, options, inspection);
@@ -192,7 +182,7 @@ Inspection inspectModel(Model& model, const InspectOptions& options) {
       model.setNodeOrder(graph, topologicalOrder(*graph, stepOrderNamed(options.steps)));
     }
   }
-  for (const Assignment& shape : options.inputShapes) setInputShape(model, shape.name, sizesOf(shape));
+  for (const Assignment& shape : options.inputShape) setInputShape(model, shape.name, sizesOf(shape));
   if (!inspection.fault) inferModel(model);
   describePorts(model, inspection);
   inspection.statistics = gatherStatistics(model, !inspection.fault);

@@ -11,25 +11,9 @@
 #include "analysis/structure.h"
 #include "analysis/summary.h"
 #include "inspect/statistics.h"
-#include "options/assignment.h"
+#include "options/options.h"
 
 namespace netlathe {
-
-struct InspectOptions {
-  std::vector<Assignment> inputShapes;
-  /// The long parts to include.
-  Strings show;
-  /// The order in which to list the steps; empty for no list.
-  std::string steps;
-  /// Inputs that change rarely.
-  Strings cacheable;
-  /// None, or two nodes whose order is asked for.
-  Strings between;
-
-  bool shows(std::string_view part) const;
-  /// Throws UsageError for what makes no sense, whatever the model.
-  void check() const;
-};
 
 struct PortDescription {
   std::string name;
@@ -72,6 +56,7 @@ struct Caching {
 /// Its symbolic figures are valid as long as the model is not inferred again.
 struct Inspection {
   Summary summary;
+  Header header;
   /// Why the model cannot run. Nothing is then inferred.
   std::optional<std::string> fault;
   std::vector<PortDescription> inputs;
@@ -94,10 +79,8 @@ struct Inspection {
 };
 
 /// The model may be broken. It is changed on the way: pass a clone to keep it.
-Inspection inspectModel(Model& model, const InspectOptions& options);
+Inspection inspectModel(Model& model, const Options& options);
 
-/// From a JSON object with the command line's options in camel case. Throws UsageError.
-InspectOptions parseInspectOptions(std::string_view json);
 std::string toJson(const Inspection& inspection);
 
 }  // namespace netlathe

@@ -92,41 +92,22 @@ Json stepsJson(const std::vector<StepDescription>& steps) {
   return list;
 }
 
-Strings inspectOptionNames(const std::string& key, const Json& value) {
-  const auto isString = [](const Json& item) { return item.is_string(); };
-  if (!value.is_array() || !std::all_of(value.begin(), value.end(), isString)) {
-    failUsage("the option ", key, " takes an array of strings");
-  }
-  return value.get<Strings>();
+void addHeader(Json& json, const Header& header) {
+  json["irVersion"] = header.irVersion;
+  Json& opsets = json["opsets"] = Json::object();
+  for (const Opset& opset : header.opsets) opsets[opset.domain.empty() ? "ai.onnx" : opset.domain] = opset.version;
+  json["producer"] = trimmed(cat(header.producerName, ' ', header.producerVersion));
+  std::map<std::string, std::string> metadata;
+  for (const MetadataEntry& entry : header.metadata) metadata[entry.key] = entry.value;
+  json["metadata"] = objectJson(metadata);
 }
 
 }  // namespace
 
-InspectOptions parseInspectOptions(std::string_view json) {
-  const Json object = parseOptionsObject(json);
-  InspectOptions options;
-  for (const auto& [key, value] : object.items()) {
-    if (key == "inputShape") {
-      options.inputShapes = parseOptions(cat("{\"inputShape\":", dumpJson(value), '}')).inputShapes;
-    } else if (key == "show") {
-      options.show = inspectOptionNames(key, value);
-    } else if (key == "cacheable") {
-      options.cacheable = inspectOptionNames(key, value);
-    } else if (key == "between") {
-      options.between = inspectOptionNames(key, value);
-    } else if (key == "steps") {
-      options.steps = value.is_string() ? value.get<std::string>() : dumpJson(value);
-    } else {
-      const Strings keys = {"inputShape", "show", "cacheable", "between", "steps"};
-      failUsage("there is no option ", quote(key), suggestion(key, keys));
-    }
-  }
-  return options;
-}
-
 std::string toJson(const Inspection& inspection) {
   Json json;
   json["fault"] = inspection.fault ? Json(*inspection.fault) : Json();
+  addHeader(json, inspection.header);
   json["inputs"] = portsJson(inspection.inputs, true);
   json["outputs"] = portsJson(inspection.outputs, false);
   json["nodes"] = inspection.summary.nodes;

@@ -16,6 +16,8 @@ class Cloner {
  public:
   explicit Cloner(Model& target) : target_(target) {}
 
+  Model& target() const { return target_; }
+
   /// Copies read `to` where the originals read `from`. `to` may be null, for an omitted operand.
   void map(const Value* from, Value* to) { values_[from] = to; }
   /// What stands for `value` in the copy: itself if it was neither mapped nor copied.

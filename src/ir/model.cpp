@@ -44,7 +44,7 @@ Model::Model(const Dialect& dialect) : dialect_(&dialect), symbols_(std::make_un
 Model::~Model() = default;
 
 const Operator* Model::findOperator(std::string_view domain, std::string_view type, std::string_view overload,
-                                    const Function* scope) {
+                                    const Function* scope) const {
   std::string key = operatorKey(domain, type, overload);
   if (scope) key = cat('@', static_cast<uint32_t>(scope->body->id_), '@', key);
   const auto [entry, isNew] = operators_.try_emplace(std::move(key));

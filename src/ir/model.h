@@ -90,7 +90,7 @@ class Model {
   /// Set `header.opsets` and add the functions first: an operator is resolved when it is first asked for.
   /// A node in a function's body passes that function, whose own opsets then apply.
   const Operator* findOperator(std::string_view domain, std::string_view type, std::string_view overload = {},
-                               const Function* scope = nullptr);
+                               const Function* scope = nullptr) const;
   /// After a change of opsets or functions: resolves every operator, and checks every node against it, again.
   void resolveOperators();
   /// The version that the model imports; 0 if it does not. "" and "ai.onnx" are one domain.
@@ -173,7 +173,7 @@ class Model {
   std::deque<Function> functionStore_;
   std::vector<Function*> functions_;
   std::unordered_map<std::string, Function*> functionsByName_;
-  std::unordered_map<std::string, ScopedOperator> operators_;
+  mutable std::unordered_map<std::string, ScopedOperator> operators_;
   Graph* main_ = nullptr;
 };
 

@@ -1,21 +1,18 @@
 #include "library/netlathe.h"
 
-#include "api/optimization.h"
-#include "files/model_file.h"
+#include "api/session.h"
 
 namespace netlathe {
 
 std::string optimize(const std::string& input, const std::string& output, const std::string& options) {
-  outputFormat(output);
-  const ModelFile file = loadModel(nativeFileSystem(), input);
-  const auto open = [](const std::string& path) { return openFile(nativeFileSystem(), path); };
-  Optimization optimization(*file.model, input, parseOptions(options), open);
-  while (optimization.step()) {
-  }
-  Report report = optimization.report();
-  report.before.fileBytes = file.byteSize();
-  report.after.fileBytes = totalSize(saveModel(*file.model, nativeFileSystem(), output, {file.sources}));
-  return toJson(report);
+  FileSystem& files = nativeFileSystem();
+  const Options parsed = parseOptions(options);
+  Session session(loadModel(files, input));
+  session.worksInPlace = true;
+  session.checkOutput(files, output, parsed);
+  session.optimize(parsed, {.files = &files}).finish();
+  session.save(files, output, parsed);
+  return toJson(session.report());
 }
 
 }  // namespace netlathe

@@ -29,8 +29,7 @@ struct UnfoldedNodes {
   std::unordered_map<const Node*, size_t> cost;
 };
 
-EvalLimits limitsOfNextFold(Model& model) {
-  Effort& effort = model.effort;
+EvalLimits limitsOfNextFold(const Model& model, Effort& effort) {
   if (effort.foldingAllowance == 0) {
     effort.foldingAllowance = kFoldingStepsOfModel;
     for (uint32_t number = 0; number < model.valueLimit(); ++number) {
@@ -156,7 +155,7 @@ class Folder {
   }
 
   std::vector<Datum> evaluate(const Node& node) {
-    const EvalLimits limits = limitsOfNextFold(patch_.model());
+    const EvalLimits limits = limitsOfNextFold(patch_.model(), patch_.effort());
     std::vector<Datum> operands;
     for (const Value* operand : node.inputs()) {
       if (!operand) {

@@ -1,5 +1,9 @@
 #include "passes/optimizer.h"
 
+#include <algorithm>
+#include <utility>
+
+#include "base/error.h"
 #include "ops/tflite/dialect.h"
 #include "passes/finish.h"
 #include "passes/passes.h"
@@ -21,6 +25,7 @@ PassCatalogue makeCatalogue() {
           &kBranchesPass,
           &kLoopsPass,
           &kSequencesPass,
+          &kMasksPass,
           &kSelectionsPass,
           &kEmptyTensorsPass,
           &kShapeValuesPass,
@@ -66,7 +71,6 @@ PassCatalogue makeCatalogue() {
           &kSplitsPass,
       },
       {
-          &kMasksPass,
           &kUniformConstantsPass,
           &kRebuildSizesPass,
           &kPackedAttentionPass,
@@ -100,23 +104,43 @@ const PassCatalogue& passCatalogue() {
   return kCatalogue;
 }
 
-std::unique_ptr<PassManager> startOptimizing(Model& model, const Strings& passes, const Strings& skip,
-                                             const RewriteSettings& settings, const Pass* own) {
-  Strings wanted = passes;
-  if (wanted.empty()) wanted.emplace_back("default");
-  if (settings.foldDequantize) wanted.emplace_back("fold-dequantize");
-  RewriteSettings applied = settings;
-  applied.exact = settings.exact || tflite::isQuantized(model);
+PassRequest tailored(PassRequest request, const Model& model) {
+  const Profile& target = *request.settings.target;
+  if (target.operators && target.dialect != model.dialect().name()) {
+    fail("the target ", quote(target.name), " runs ", target.dialect, " models, and this one is ",
+         model.dialect().name());
+  }
+  Strings& passes = request.passes;
+  Strings& insisted = request.settings.insisted = passes;
+  Strings wanted = target.passes;
+  for (const Rule& rule : kDecomposePass.rules) {
+    if (target.dialect != "onnx" || target.has(rule.operators)) continue;
+    wanted.emplace_back(rule.name);
+    insisted.emplace_back(rule.name);
+  }
+  if (target.explicitBroadcasts) wanted.emplace_back(kExplicitBroadcastsPass.name);
+  for (const std::string& name : target.skip) {
+    if (std::ranges::count(passes, name) == 0) request.skip.push_back(name);
+  }
+  if (passes.empty()) passes.emplace_back("default");
+  if (std::ranges::count(passes, "default") > 0) passes.insert(passes.end(), wanted.begin(), wanted.end());
+  return request;
+}
+
+Steps optimizeModel(Model& model, PassRequest request, RewriteLog& log, const Pass* own) {
+  if (request.passes.empty()) request.passes.emplace_back("default");
+  if (request.settings.foldDequantize) request.passes.emplace_back("fold-dequantize");
+  request.settings.exact = request.settings.exact || tflite::isQuantized(model);
   PassCatalogue catalogue = passCatalogue();
   if (own) {
-    wanted.emplace_back(own->name);
+    request.passes.emplace_back(own->name);
     catalogue.passes.push_back(own);
     for (Pipeline& pipeline : catalogue.pipelines) pipeline.stages.insert(pipeline.stages.begin(), std::vector{own});
   }
-  auto manager = makePassManager(model, catalogue, wanted, skip, applied, finishModel);
   prepareModel(model);
   if (&model.dialect() == &tfliteDialect()) tflite::keepNodesWithMisstatedSizes(model);
-  return manager;
+  for (Steps run = runPasses(model, catalogue, std::move(request), log); run.step();) co_yield run.progress();
+  finishModel(model);
 }
 
 }  // namespace netlathe

@@ -137,7 +137,7 @@ std::string toHtml(const Report& report, Model& optimized, std::string_view titl
   std::string body =
       comparisonSections(report.before, report.after) + noteParagraphs(report.hints) + ruleSection(report);
   try {
-    body += planSections(planMemoryOf(optimized, {}));
+    body += planSections(planMemoryOf(optimized, PlanOptions()));
   } catch (const Error& error) {
     body += htmlSection("Memory", cat("Not planned here. With netlathe plan, ", error.what(), '.'), "");
   }

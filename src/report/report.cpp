@@ -36,6 +36,14 @@ std::string toJson(const Report& report) {
   Json json;
   json["before"] = summaryJson(report.before);
   json["after"] = summaryJson(report.after);
+  json["inputs"] = Json::array();
+  json["outputs"] = Json::array();
+  for (const Port& port : report.ports) {
+    Json& entry = json[port.isOutput ? "outputs" : "inputs"].emplace_back();
+    entry["name"] = port.name;
+    if (!port.before.empty()) entry["before"] = port.before;
+    if (!port.after.empty()) entry["after"] = port.after;
+  }
   json["seconds"] = toMicrosecond(report.seconds);
   Json& passes = json["passes"] = Json::array();
   for (const PassRecord& pass : report.passes) {
@@ -44,10 +52,10 @@ std::string toJson(const Report& report) {
     entry["seconds"] = toMicrosecond(pass.seconds);
     entry["rewrites"] = pass.rewrites;
   }
-  json["rules"] = countsJson(report.rules);
+  json["rules"] = objectJson(report.rules);
   if (report.checks) {
     json["checks"]["checked"] = report.checks->checked;
-    json["checks"]["unchecked"] = countsJson(report.checks->uncheckedByReason);
+    json["checks"]["unchecked"] = objectJson(report.checks->uncheckedByReason);
   }
   if (report.provenance) json["provenance"] = provenanceJson(*report.provenance);
   if (const auto& record = report.halfPrecision) {
@@ -55,7 +63,7 @@ std::string toJson(const Report& report) {
     half["nodes"] = record->nodes;
     half["constants"] = record->constants;
     half["casts"] = record->casts;
-    half["kept"] = countsJson(record->keptByReason);
+    half["kept"] = objectJson(record->keptByReason);
   }
   if (report.verification) json["verification"] = Json::parse(toJson(*report.verification));
   json["hints"] = report.hints;

@@ -10,6 +10,7 @@
 
 #include "analysis/summary.h"
 #include "passes/half/half_precision.h"
+#include "report/ports.h"
 #include "rewrite/log.h"
 
 namespace netlathe {
@@ -34,6 +35,7 @@ struct Origin {
 struct Report {
   Summary before;
   Summary after;
+  std::vector<Port> ports;
   /// Of optimizing alone, without reading and writing.
   double seconds = 0;
   std::vector<PassRecord> passes;

@@ -174,8 +174,7 @@ class RewriteCheck {
 }  // namespace
 
 void checkRewrite(const Rule& rule, const Patch& patch, const Nodes& removed, const Nodes& added, CheckRecord& record) {
-  const Verdict verdict = rule.exactness == Exactness::Lossy ? Verdict{.detail = "its rule may change results"}
-                                                             : RewriteCheck(rule, patch, removed, added).decide();
+  const Verdict verdict = RewriteCheck(rule, patch, removed, added).decide();
   if (verdict.kind == Verdict::Kind::Different) {
     fail("the rule ", quote(rule.name), " changes the result of ", verdict.detail);
   }

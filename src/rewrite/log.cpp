@@ -1,10 +1,40 @@
 #include "rewrite/log.h"
 
+#include <algorithm>
+#include <iterator>
 #include <unordered_set>
 
 #include "base/sort.h"
 
 namespace netlathe {
+
+void appendLog(RewriteLog& log, RewriteLog later) {
+  if (log.rewrites.empty()) log.rewrites.swap(later.rewrites);
+  std::ranges::move(later.rewrites, std::back_inserter(log.rewrites));
+  for (const PassRecord& record : later.passes) {
+    auto sum = std::ranges::find(log.passes, record.name, &PassRecord::name);
+    if (sum == log.passes.end()) sum = log.passes.insert(sum, {.name = record.name});
+    sum->seconds += record.seconds;
+    sum->rewrites += record.rewrites;
+  }
+  log.checks.checked += later.checks.checked;
+  for (const auto& [reason, count] : later.checks.uncheckedByReason) log.checks.uncheckedByReason[reason] += count;
+}
+
+void logChanges(const Model& model, std::string_view rule, RewriteLog& log, const std::function<void()>& work) {
+  std::vector<bool> wasAlive(model.nodeLimit());
+  for (uint32_t number = 0; number < wasAlive.size(); ++number)
+    wasAlive[number] = model.node(NodeId{number})->isAlive();
+  work();
+  wasAlive.resize(model.nodeLimit());
+  Rewrite rewrite{.rule = rule};
+  for (uint32_t number = 0; number < wasAlive.size(); ++number) {
+    const Node* node = model.node(NodeId{number});
+    if (node->isAlive() != wasAlive[number] && !node->isReturn())
+      (node->isAlive() ? rewrite.added : rewrite.removed).push_back(node->id());
+  }
+  if (!rewrite.added.empty() || !rewrite.removed.empty()) log.rewrites.push_back(std::move(rewrite));
+}
 
 std::vector<NodeId> originalNodes(const Model& model, const Node& node) {
   std::vector<NodeId> originals;

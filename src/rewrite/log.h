@@ -1,6 +1,7 @@
 #pragma once
 
 #include <cstdint>
+#include <functional>
 #include <map>
 #include <string>
 #include <string_view>
@@ -35,6 +36,12 @@ struct RewriteLog {
   std::vector<PassRecord> passes;
   CheckRecord checks;
 };
+
+/// Adds a later run to the log.
+void appendLog(RewriteLog& log, RewriteLog later);
+
+/// Runs `work`, which changes the model without patches, and logs the nodes that it removed and added as one rewrite.
+void logChanges(const Model& model, std::string_view rule, RewriteLog& log, const std::function<void()>& work);
 
 /// The nodes of the file that `node` was made from, ascending; `node` itself if it is one of them.
 std::vector<NodeId> originalNodes(const Model& model, const Node& node);

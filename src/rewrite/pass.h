@@ -17,8 +17,6 @@ enum class Exactness : uint8_t {
   Exact,
   /// Equal in real arithmetic.
   Rounding,
-  /// Runs only on request.
-  Lossy,
 };
 
 /// As a rule's `operators`: the calls of local functions.
@@ -55,6 +53,9 @@ struct Rule {
   std::string_view undoes;
   /// In place of `operators` and `apply`.
   OutsideRule* outside = nullptr;
+  std::string_view otherName;
+
+  bool isCalled(std::string_view word) const { return word == name || (!otherName.empty() && word == otherName); }
 };
 
 /// A set of rules. The driver offers each node to those that have `apply`. Then `run`, if there is one, applies
@@ -66,8 +67,6 @@ struct Pass {
   void (*run)(Rewriter&) = nullptr;
   /// The dialect that it is for; empty for all.
   std::string_view dialect;
-  bool needsStaticShapes = false;
-  bool changesGraph = true;
 };
 
 /// The first stage runs until nothing changes. Then the next one runs, and any change goes back to the first.

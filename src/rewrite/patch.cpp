@@ -74,6 +74,14 @@ Node* Patch::rebuildWith(const Node& original, size_t index, Value* operand) {
   return rebuild(original, std::move(inputs));
 }
 
+void Patch::infer(Node* node) { inferNode(model_, node); }
+
+void Patch::import(const Opset& opset) {
+  if (model_.opsetVersion(opset.domain) != 0) return;
+  model_.header.opsets.push_back(opset);
+  ++imports_;
+}
+
 bool Patch::replace(Value* from, Value* to) {
   spoiled_ = spoiled_ || to == nullptr;
   if (to && from != to) replacements_.push_back({from, to});
@@ -86,6 +94,12 @@ bool Patch::replace(const Node& from, const Node* to) {
     if (result && result->isUsed()) replace(result, to ? to->output(index) : nullptr);
   }
   return true;
+}
+
+void Patch::adoptLastDraft(const Node& superseded) {
+  model_.attach(drafts_.back());
+  adopt({drafts_.back()}, superseded);
+  drafts_.pop_back();
 }
 
 void Patch::adopt(const Nodes& attached, const Node& superseded) {

@@ -7,7 +7,7 @@
 #include <utility>
 #include <vector>
 
-#include "ir/model.h"
+#include "ir/clone.h"
 #include "rewrite/settings.h"
 
 namespace netlathe {
@@ -30,8 +30,8 @@ class WalkMemory {
 };
 
 /// A change that a rule proposes: new nodes, and the values that they replace. The graph sees none of it until the
-/// Rewriter has checked it. That refuses a patch whose operators or types the model's opset lacks, and one that
-/// leaves more nodes or more stored data than it found, so rules need not test for these.
+/// Rewriter has checked it. That refuses a patch whose operators or types the model's opset or the target lacks, and
+/// one that leaves more nodes or more stored data than it found, so rules need not test for these.
 class Patch {
  public:
   struct Replacement {
@@ -42,7 +42,9 @@ class Patch {
   Patch(Model& model, Graph* graph, const RewriteSettings& settings, WalkMemory& memory, bool isRevisit)
       : model_(model), graph_(graph), settings_(settings), memory_(memory), isRevisit_(isRevisit) {}
 
-  Model& model() const { return model_; }
+  const Model& model() const { return model_; }
+  const Profile& target() const { return *settings_.target; }
+  Effort& effort() const { return model_.effort; }
   /// Where new nodes go.
   Graph* graph() const { return graph_; }
   const RewriteSettings& settings() const { return settings_; }
@@ -77,12 +79,21 @@ class Patch {
   }
   /// The same, with one operand changed or added.
   Node* rebuildWith(const Node& original, size_t index, Value* operand);
+  void omitResult(Node* draft, size_t index) { model_.omitOutput(draft, index); }
+  /// After a change to a new node.
+  void infer(Node* node);
+  /// Makes the operators of a domain known, unless the model imports it. The import stays if the patch is applied.
+  void import(const Opset& opset);
 
   /// Both return true, for a rule to return. What only `from` needed is erased. `to` must not depend on `from`;
   /// a null `to` spoils the patch.
   bool replace(Value* from, Value* to);
   bool replace(const Node& from, const Node* to);
 
+  /// For copying a body into the graph. The patch must `adopt` the copies.
+  Cloner cloner() const { return Cloner(model_); }
+  /// Attaches and adopts the last draft, so that such copies can read it.
+  void adoptLastDraft(const Node& superseded);
   /// Takes in nodes that a Cloner has already attached, in an order in which they can run. They do all that
   /// `superseded` did, so it goes even if it has effects. It implies `allowMoreNodes` and `allowMoreData`.
   void adopt(const Nodes& attached, const Node& superseded);
@@ -98,7 +109,7 @@ class Patch {
   std::span<Value* const> constants() const { return constants_; }
   std::span<const Replacement> replacements() const { return replacements_; }
   bool isEmpty() const {
-    return drafts_.empty() && !superseded_ && constants_.empty() && replacements_.empty() && !spoiled_;
+    return drafts_.empty() && !superseded_ && constants_.empty() && replacements_.empty() && imports_ == 0 && !spoiled_;
   }
   /// Whether the patch made this value.
   bool isNew(const Value* value) const { return value->number() >= firstValue_; }
@@ -117,6 +128,7 @@ class Patch {
   const Node* superseded_ = nullptr;
   Values constants_;
   std::vector<Replacement> replacements_;
+  size_t imports_ = 0;
   bool spoiled_ = false;
   bool mayAddNodes_ = false;
   uint64_t extraBytes_ = 0;

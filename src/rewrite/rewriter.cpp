@@ -41,6 +41,23 @@ bool makesWeightConstant(const Patch::Replacement& replacement) {
   });
 }
 
+/// Whether the patch brings in an operator that the target lacks, or leaves it with more nodes that it cannot run.
+bool burdensTarget(const Profile& target, const PatchEffect& effect) {
+  const auto cannotRun = [&target](const Node* node) {
+    const Value* typed = typedValue(*node);
+    const bool isTyped = typed && typed->element() != ElementType::Undefined;
+    return isTyped ? !target.mayMake(profileLabel(node->op()), typed->element())
+                   : !target.has(profileLabel(node->op()));
+  };
+  const auto isNewAndLacked = [&](const Node* node) {
+    const auto isAlike = [node](const Node* old) { return old->op().type == node->op().type; };
+    return !target.has(profileLabel(node->op())) && std::ranges::none_of(effect.removed, isAlike);
+  };
+  const auto added = std::ranges::count_if(effect.added, cannotRun);
+  return added > 0 && (added > std::ranges::count_if(effect.removed, cannotRun) ||
+                       std::ranges::any_of(effect.added, isNewAndLacked));
+}
+
 bool hasOrderingEdges(const Node* node) { return !node->runsAfter().empty() || !node->runsBefore().empty(); }
 
 /// Sizes that were proved of the old value hold for the new one, whose own shape rule may know less.
@@ -84,6 +101,12 @@ const char* Rewriter::faultOfEffect(const Patch& patch, const PatchEffect& effec
   return mayCloseCycle ? "it merges nodes that are ordered among others" : nullptr;
 }
 
+/// A rule outside the selection is part of a conversion that was asked for.
+bool Rewriter::mayBurdenTarget(const Rule& rule) const {
+  const auto namesRule = [&rule](const std::string& name) { return rule.isCalled(name); };
+  return rule.outside || !rules_.contains(&rule) || std::ranges::any_of(settings_.insisted, namesRule);
+}
+
 bool Rewriter::commit(const Rule& rule, Patch& patch) {
   std::erase_if(patch.replacements_, [](const Patch::Replacement& each) { return !each.from->isUsed(); });
   refusal_ = patch.spoiled_ || patch.replacements_.empty() ? "it replaces nothing" : nullptr;
@@ -91,6 +114,9 @@ bool Rewriter::commit(const Rule& rule, Patch& patch) {
   if (!refusal_) refusal_ = faultOfReplacements(patch);
   const PatchEffect effect = refusal_ ? PatchEffect{} : effectOf(patch);
   if (!refusal_) refusal_ = faultOfEffect(patch, effect);
+  if (!refusal_ && burdensTarget(*settings_.target, effect) && !mayBurdenTarget(rule)) {
+    refusal_ = "the target cannot run a new node";
+  }
   if (refusal_) {
     discard(patch);
     return false;
@@ -167,6 +193,7 @@ void Rewriter::apply(Patch& patch, const PatchEffect& effect) {
 }
 
 void Rewriter::discard(Patch& patch) {
+  for (; patch.imports_ > 0; --patch.imports_) model_.header.opsets.pop_back();
   std::for_each(patch.adopted_.rbegin(), patch.adopted_.rend(), [this](Node* node) { model_.erase(node); });
   for (Value* constant : patch.constants_) model_.erase(constant);
   // The constants that were copied along with adopted nodes.

@@ -43,6 +43,7 @@ class Rewriter {
   bool protectOutputs(Patch& patch);
   /// Null if there is none.
   static const char* faultOfEffect(const Patch& patch, const PatchEffect& effect);
+  bool mayBurdenTarget(const Rule& rule) const;
   void moveOrderingEdges(const Patch& patch, const PatchEffect& effect);
   void apply(Patch& patch, const PatchEffect& effect);
   void appendToLog(const Rule& rule, const Nodes& removed, const Nodes& added);

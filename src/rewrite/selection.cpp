@@ -38,7 +38,7 @@ std::vector<const Rule*> rulesNamed(const PassCatalogue& catalogue, std::string_
   for (const Pass* pass : catalogue.passes) {
     if (pass->name == name) addPass(*pass, withRequests || std::ranges::all_of(pass->rules, &Rule::onRequest));
     for (const Rule& rule : pass->rules) {
-      if (rule.name == name) rules.push_back(&rule);
+      if (rule.isCalled(name)) rules.push_back(&rule);
     }
   }
   if (rules.empty()) refuseName(catalogue, name);

@@ -3,6 +3,8 @@
 #include <cstdint>
 #include <optional>
 
+#include "targets/profile.h"
+
 namespace netlathe {
 
 /// What the user allows rewrites to do.
@@ -16,6 +18,9 @@ struct RewriteSettings {
   std::optional<uint64_t> stopAfter;
   /// Reading the clock for each node is a noticeable part of a run. Without it, the log has no times of rules.
   bool timesRules = true;
+  const Profile* target = &portableProfile();
+  /// The rules that apply even if they make what the target cannot run.
+  Strings insisted;
 };
 
 }  // namespace netlathe

@@ -5,6 +5,7 @@
 #include <utility>
 
 #include "base/error.h"
+#include "ir/value.h"
 
 namespace netlathe {
 namespace {
@@ -115,6 +116,7 @@ constexpr FieldReader kFieldReaders[] = {
     {"dialect", [](Profile& p, const ProfileField& f) { p.dialect = f.oneOf("onnx", "tflite"); }},
     {"operators", [](Profile& p, const ProfileField& f) { p.operators = f.operators(); }},
     {"lackedTypes", [](Profile& p, const ProfileField& f) { p.lackedTypes = f.types(); }},
+    {"madeTypes", [](Profile& p, const ProfileField& f) { p.madeTypes = f.operators(); }},
     {"operandRanks", [](Profile& p, const ProfileField& f) { p.operandRanks = f.numbersByOperator(); }},
     {"constantOperands", [](Profile& p, const ProfileField& f) { p.constantOperands = f.numbersByOperator(); }},
     {"maxRank", [](Profile& p, const ProfileField& f) { p.maxRank = f.count(); }},
@@ -161,6 +163,26 @@ bool Profile::has(std::string_view op, ElementType type) const {
   return !types || types->empty() || std::ranges::count(*types, type) > 0;
 }
 
+bool Profile::mayMake(std::string_view op, ElementType type) const {
+  const auto limit = madeTypes.find(op);
+  return has(op, type) &&
+         (limit == madeTypes.end() || limit->second.empty() || std::ranges::count(limit->second, type) > 0);
+}
+
+std::string profileLabel(const Operator& op) { return op.isStandard ? op.type : cat(op.domain, '.', op.type); }
+
+const Value* typedValue(const Node& node) {
+  const std::string& type = node.op().type;
+  const bool byResult = type == "ConstantOfShape" || type == "OneHot" || type == "Where" || type == "SPLIT" ||
+                        type == "TRANSPOSE_CONV" || node.inputs().empty();
+  return byResult ? node.output() : node.input(0);
+}
+
+const Profile& portableProfile() {
+  static const Profile kPortable = profileNamed("portable");
+  return kPortable;
+}
+
 std::vector<BuiltInProfile> builtInProfiles() {
   return {
 #include "profiles.inc"
@@ -177,6 +199,7 @@ Profile parseProfile(std::string_view json, std::string name) {
   if (!object.is_object()) failUsage("a profile is a JSON object");
   const auto base = object.find("extends");
   Profile profile = base == object.end() ? Profile() : profileNamed(ProfileField("extends", *base).text());
+  if (base == object.end() && name != "portable") profile.madeTypes = portableProfile().madeTypes;
   profile.name = std::move(name);
   for (const auto& [key, value] : object.items()) {
     const auto* reader = std::ranges::find(kFieldReaders, key, &FieldReader::key);

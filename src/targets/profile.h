@@ -10,7 +10,7 @@
 #include <string_view>
 #include <vector>
 
-#include "ir/attribute.h"
+#include "ir/node.h"
 
 namespace netlathe {
 
@@ -27,6 +27,8 @@ struct Profile {
   /// Operators go by "Conv" or "com.microsoft.Gelu". No types stand for all types, and no list for all operators.
   std::optional<ByOperator<ElementType>> operators;
   std::vector<ElementType> lackedTypes;
+  /// Rules bring in these operators for these types alone.
+  ByOperator<ElementType> madeTypes;
   /// The ranks that operand 0 may have.
   ByOperator<int64_t> operandRanks;
   ByOperator<int64_t> constantOperands;
@@ -45,7 +47,17 @@ struct Profile {
 
   bool has(std::string_view op) const { return !operators || operators->contains(op); }
   bool has(std::string_view op, ElementType type) const;
+  bool mayMake(std::string_view op, ElementType type) const;
 };
+
+/// As a profile spells it.
+std::string profileLabel(const Operator& op);
+
+/// The value whose type selects a kernel. It may be null.
+const Value* typedValue(const Node& node);
+
+/// The default target. Every other starts from its `madeTypes`.
+const Profile& portableProfile();
 
 struct BuiltInProfile {
   std::string_view name;

@@ -21,7 +21,7 @@ ATTEMPTS = 4
 class Generator:
     def __init__(self, cases: list[Case], rules: dict[str, Rule]) -> None:
         self.cases = cases
-        self.on_request = [name for name, rule in rules.items() if rule.on_request and rule.exactness != "lossy"]
+        self.on_request = [name for name, rule in rules.items() if rule.on_request]
         # Each rule gets an equal share, however many cases it has, and the guards together about a third.
         self.groups = [group for rule in rules if (group := [case for case in cases if rule in case.fired])]
         self.groups += [[case for case in cases if not case.fired]] * (len(self.groups) // 2)

@@ -36,7 +36,7 @@ class Service:
         self.rules = {
             rule["name"]: Rule(rule["exactness"], rule["onRequest"])
             for each in passes
-            if each["dialect"] in ("", "onnx") and each["changesGraph"] and not each["needsStaticShapes"]
+            if each["dialect"] in ("", "onnx")
             for rule in each["rules"]
         }
 

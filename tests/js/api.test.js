@@ -140,12 +140,15 @@ test("aborting a write leaves no file", async () => {
   assert.deepEqual(fs.readdirSync(path.dirname(output)), []);
 });
 
-test("the type Options lists exactly the core's options, and the user's rules", async () => {
-  const [declaration] = fs
-    .readFileSync(path.join(root, "wasm/dist/types.d.ts"), "utf8")
-    .match(/interface Options {.*?\n}/s);
+test("the types and the catalogue list the same options", async () => {
+  const types = fs.readFileSync(`${root}/wasm/dist/options.d.ts`, "utf8");
+  const [declaration] = types.match(/interface OptimizeOptions {.*?\n}/s);
   const typed = [...declaration.matchAll(/^ {4}(\w+)\?:/gm)].map((match) => match[1]);
-  const { options, passes } = await catalogue();
-  assert.deepEqual(typed.sort(), ["rules", ...options.map((option) => option.name)].sort());
+  const { options, passes, transforms } = await catalogue();
+  assert.deepEqual(
+    typed,
+    options.flatMap(({ name, offName }) => (offName ? [name, offName] : [name])),
+  );
   assert.ok(passes.some((pass) => pass.rules.length > 0));
+  assert.ok(transforms.some(({ name }) => name === "fp16"));
 });

@@ -40,7 +40,7 @@ def inspect(command, path, *flags):
 
 def test_counts_and_costs(netlathe, write):
     found = inspect(netlathe, write(LAYERS))
-    assert (found["fault"], found["nodes"], found["parameters"], found["weightBytes"]) == (None, 9, 32, 128)
+    assert (found["fault"], found["nodes"], found["parameters"], found["weightBytes"]) == (None, 8, 32, 128)
     assert found["multiplyAdds"] == {"total": "32*n", "uncountedNodes": 0}
     roles = [(entry["sizesDecideShapes"], entry["valuesDecideShapes"]) for entry in found["inputs"]]
     assert roles == [(True, False), (False, False), (False, True)]
@@ -116,7 +116,7 @@ def test_a_long_chain_and_a_long_cycle(netlathe, write):
     ("flags", "status", "message"),
     [
         ("--show nodes", 2, "use pairs, components"),
-        ("--steps random", 2, "use file, bfs or dfs"),
+        ("--steps random", 2, "use file, bfs, dfs"),
         ("--between a", 2, "two nodes"),
         ("--between a,nois", 1, "did you mean 'noise'"),
         ("--cacheable masks", 1, "did you mean 'mask'"),

@@ -160,3 +160,34 @@ def test_dumps(netlathe, source, result, tmp_path):
     assert first.name == "000-start.txt"
     assert "Identity" in first.read_text()
     assert "Identity" not in last.read_text()
+
+
+def test_the_table_starts_with_totals_and_ends_with_the_interface(native, source, result):
+    lines = native(source, result, "--input-shape", "x:0:2,3,256").stdout.splitlines()
+    assert lines[2].startswith("Nodes")
+    assert any(re.fullmatch(r"Input +x:0 +f32\[batch,.*\] +f32\[2,3,256\]", line) for line in lines)
+    report = json.loads(native(source, result, "--json", "--outputs", "product").stdout)
+    assert [(port["name"], "before" in port, "after" in port) for port in report["outputs"]][-1] == (
+        "product",
+        False,
+        True,
+    )
+    assert "after" not in report["outputs"][0]
+
+
+def test_a_constant_node_is_no_node(native, source, result):
+    model = sample_model()
+    weight = model.graph.initializer.pop()
+    model.graph.node.insert(0, helper.make_node("Constant", [], [weight.name], value=weight))
+    onnx.save(model, source)
+    before = json.loads(native(source, result, "--json").stdout)["before"]
+    assert before["nodes"] == sum(before["operators"].values()) == 6
+    assert before["nodes"] == json.loads(native("inspect", source, "--json").stdout)["nodes"]
+
+
+def test_transforms_are_logged_like_passes(native, source, result):
+    report = json.loads(native(source, result, "--json", "--outputs", "scaled", "--fp16").stdout)
+    rewrites = {entry["name"]: entry["rewrites"] for entry in report["passes"]}
+    assert rewrites["interface"] > 0
+    assert rewrites["fp16"] > 0
+    assert sum(rewrites.values()) == sum(report["rules"].values())

@@ -130,7 +130,7 @@ def test_both_builds_search_alike(native, wasm, tmp_path):
         (TABLE, "--capacity 12 --strategy no-reuse", 1, "the best that was found takes 20"),
         (TABLE, "--capacity 1MB", 2, "--capacity: '1MB' is not a whole number"),
         (TABLE, "--alignment 0", 2, "--alignment"),
-        (TABLE, "--time-limit nan", 2, "not a number of seconds"),
+        (TABLE, "--time-limit nan", 2, "--time-limit: 'nan' is not a number"),
         (TABLE, "--strategy worst", 2, "use search, no-reuse, first-fit, best-fit"),
         (TABLE, "--schedule memory", 2, "is for a model"),
         (TABLE, "--output out.nlg", 2, "must end in .json or .csv"),

@@ -38,6 +38,7 @@ def folder(tmp_path):
         ("in.onnx out.onnx --input-shape x:0:1,,256", "empty entry"),
         ("in.onnx out.onnx --input-value scale:half", "'half' is not a number"),
         ("in.onnx out.onnx --report report.csv", "must end in .json"),
+        ("in.onnx out.onnx --exact --fp16", "--exact cannot be combined with --fp16"),
         ("in.onnx out.onnx --provenance", "add --report"),
         ("in.onnx out.json --report ./out.json", "would overwrite the model"),
         ("in.onnx out.bin", "picks no format"),
@@ -110,10 +111,20 @@ def test_version_is_the_packages(netlathe):
 
 
 def test_every_flag_is_in_the_manual(native):
-    manual = (ROOT / "docs/command-line.md").read_text()
-    commands = re.findall(r"^  (\w+)  ", native("--help").stdout.split("Commands")[1], re.M)
+    manual = (ROOT / "docs/command-line.md").read_text() + (ROOT / "docs/options.md").read_text()
+    commands = re.findall(r"^  (\w+)  ", native("--help").stdout.split("Commands")[1].split("Examples")[0], re.M)
     assert "optimize" in commands
     for command in commands:
         assert f"netlathe {command}" in manual
         for flag in re.findall(r"--[a-z][a-z0-9-]+", native(command, "--help").stdout):
             assert f"`{flag}" in manual
+
+
+def test_the_reference_of_options_is_current(tool):
+    assert tool("option_table")().stdout == (ROOT / "docs/options.md").read_text(), "run ./dev docs"
+
+
+def test_help_has_examples_and_targets(native):
+    for text in (native("--help").stdout, native("optimize", "--help").stdout):
+        assert "  netlathe model.onnx small.onnx\n" in text
+        assert all(f"\n  {name} " in text for name in json.loads(native("targets", "--json").stdout))

@@ -140,14 +140,14 @@ def test_the_ir_version_is_the_one_that_the_opset_needs(native, tmp_path):
     assert "from 11 to" in native.error("optimize", source, source, "--opset", 10, status=2)
 
 
-def test_the_report_says_what_a_higher_opset_saves(netlathe, tmp_path):
+def test_a_higher_opset_brings_its_fusions(netlathe, tmp_path):
     body = "a = Div(x, 1.4142135); b = Erf(a); c = Add(b, 1.0); d = Mul(x, c); y = Mul(d, 0.5)"
     source = write_model(netlathe, tmp_path, 13, IMAGE, body)
 
     def report(*options):
         return json.loads(netlathe("optimize", source, tmp_path / "out.onnx", "--json", *options).stdout)
 
-    assert report()["hints"] == ["--opset 20 would save about 4 more nodes, with Gelu."]
+    assert "Gelu" not in report()["after"]["operators"]
     assert report("--opset", 20)["after"]["operators"] == {"Gelu": 1}
 
 

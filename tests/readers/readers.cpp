@@ -6,7 +6,7 @@
 #include <stdexcept>
 
 #include "analysis/summary.h"
-#include "api/optimization.h"
+#include "api/session.h"
 #include "api/target.h"
 #include "files/model_file.h"
 #include "formats/text/text_form.h"
@@ -15,6 +15,7 @@
 #include "inspect/snapshot.h"
 #include "ir/clone.h"
 #include "ir/verifier.h"
+#include "options/option_table.h"
 #include "plan/buffer_table.h"
 #include "report/html_report.h"
 #include "runtime/sample_inputs.h"
@@ -52,10 +53,18 @@ void saveAndReload(const Model& model, std::string_view ending) {
   mustSucceed([&] { verify(*loadModel(folder, path).model); });
 }
 
-void optimizeAndSave(Model& model, std::string_view options) {
-  Optimization optimization(model, kFuzzedName, parseOptions(options));
-  optimization.finish();
-  toJson(optimization.report());
+Session sessionOf(std::unique_ptr<Model> model) {
+  const std::string_view format = model->dialect().name();
+  Session session({std::move(model), format, {memorySource(kFuzzedName, {})}});
+  session.worksInPlace = true;
+  return session;
+}
+
+void optimizeAndSave(const Model& original, std::string_view options) {
+  Session session = sessionOf(cloneModel(original));
+  session.optimize(parseOptions(options)).finish();
+  toJson(session.report());
+  const Model& model = session.model();
   mustSucceed([&] { verify(model); });
   saveAndReload(model, cat('.', model.dialect().name()));
 }
@@ -81,7 +90,7 @@ void useModel(Model& model, size_t size) {
     case 1:
       return convertToEveryFormat(model);
     case 2:
-      toJson(planMemoryOf(model, {.schedule = Schedule::Memory}));
+      toJson(planMemoryOf(model, PlanOptions({.schedule = "memory"})));
       return;
     case 3:
       return optimizeAndSave(model, R"({"fp16": true, "target": "cpu"})");
@@ -112,38 +121,33 @@ void readTable(const Bytes& input) {
   const SourceRef source = memorySource(kFuzzedName, input);
   BufferTable::isTable(*source);
   const BufferTable table(*source);
-  const PlanReport plan = table.plan({.memory = {.placement = {.seconds = 0.01}}, .alignment = 4});
+  const PlanReport plan = table.plan(PlanOptions({.alignment = 4, .timeLimit = 0.01}));
   table.withOffsets(plan);
   toHtml(plan, kFuzzedName);
 }
 
 void readProfile(const Bytes& input) {
   const auto open = [&input](const std::string& path) { return memorySource(path, input); };
-  toJson(fitToTarget(*parseText(kSubject), kFuzzedName, {.target = "profile.json"}, open));
+  Session session = sessionOf(parseText(kSubject));
+  toJson(fitToTarget(session, {.target = "profile.json"}, {.held = open}));
 }
 
 /// A JSON object as the package takes it, or a flag and its value on each line.
 void readOptions(const Bytes& input) {
   const std::string text = textOf(input);
-  const std::unique_ptr<Model> model = parseText(kSubject);
+  const std::string_view command = text.size() % 4 == 0 ? "plan" : text.size() % 4 == 1 ? "inspect" : "optimize";
   const bool isJson = text.starts_with('{');
-  Options options;
-  PlanOptions planOptions;
+  Options options = isJson ? parseOptions(text, command) : Options();
   for (const std::string& line : isJson ? Strings() : splitAt(text, "\n")) {
     const std::string flag = line.substr(0, line.find(' '));
-    const std::string word = line.substr(std::min(line.size(), flag.size() + 1));
-    planOptions.read(flag, word);
-    for (const OptionSpec& spec : optionTable()) {
-      if (spec.flag == flag) spec.read(options, word);
+    for (const OptionSpec* spec : optionsOf()) {
+      if (spec->flagName() == flag) spec->read(options, line.substr(std::min(line.size(), flag.size() + 1)));
     }
   }
-  if (text.size() % 4 == 0) {
-    planMemoryOf(*model, isJson ? parsePlanOptions(text) : planOptions);
-  } else if (text.size() % 4 == 1 && isJson) {
-    inspectModel(*model, parseInspectOptions(text));
-  } else {
-    Optimization(*model, kFuzzedName, isJson ? parseOptions(text) : options).finish();
-  }
+  Session session = sessionOf(parseText(kSubject));
+  if (command == "plan") session.planMemory(options);
+  if (command == "inspect") session.inspect(options);
+  if (command == "optimize") session.optimize(options).finish();
 }
 
 constexpr FuzzedReader kFuzzedReaders[] = {

@@ -7,9 +7,8 @@
 #include <string>
 #include <utility>
 
-#include "api/optimization.h"
-#include "files/model_file.h"
-#include "inspect/catalogue.h"
+#include "api/catalogue.h"
+#include "api/session.h"
 #include "ir/verifier.h"
 
 namespace netlathe {
@@ -18,16 +17,16 @@ namespace {
 using Json = nlohmann::json;
 
 Bytes serve(const Json& request, Bytes input, Json& reply) {
-  const ModelFile file = readModel(memorySource("model", std::move(input)));
+  Session session(readModel(memorySource("model", std::move(input))));
+  session.worksInPlace = true;
   if (request.contains("options")) {
-    Optimization optimization(*file.model, "model", parseOptions(request["options"].dump()));
     uint64_t steps = 1;
-    while (optimization.step()) ++steps;
-    verify(*file.model);
+    for (Steps run = session.optimize(parseOptions(request["options"].dump())); run.step();) ++steps;
+    verify(session.model());
     reply["steps"] = steps;
-    for (const auto& [rule, count] : optimization.report().rules) reply["rules"][std::string(rule)] = count;
+    for (const auto& [rule, count] : session.report().rules) reply["rules"][std::string(rule)] = count;
   }
-  return planModel(*file.model, "model" + request["ending"].get<std::string>())[0].plan.toBytes();
+  return planModel(session.model(), "model" + request["ending"].get<std::string>())[0].plan.toBytes();
 }
 
 }  // namespace

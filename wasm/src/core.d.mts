@@ -4,11 +4,6 @@ import type { Weight } from "./graph-types.js";
 import type { FileSystem, ModuleFactory, Outcome, Source } from "./host.js";
 import type { RuleSet } from "./rules.js";
 
-export interface FileFacts {
-  format: string;
-  size: number;
-}
-
 export interface PlannedFile {
   id: number;
   name: string;
@@ -24,16 +19,18 @@ export interface Slice {
 }
 
 export interface Session {
-  openPath(path: string, files: FileSystem): Outcome<FileFacts>;
-  openSource(source: Source, folder: { find(path: string): Source | undefined }): Outcome<FileFacts>;
+  /** Both give the format. */
+  openPath(path: string, files: FileSystem): Outcome<string>;
+  openSource(source: Source, folder: { find(path: string): Source | undefined }): Outcome<string>;
   summary(): Outcome<string>;
   inspect(options: string): Outcome<string>;
   diff(later: Session): Outcome<string>;
-  start(options: string, inPlace: boolean, files: FileSystem | undefined, rules: RuleSet | undefined): Outcome<true>;
+  workInPlace(): void;
+  startOptimizing(options: string, files: FileSystem | undefined, rules: RuleSet | undefined): Outcome<true>;
   step(): Outcome<boolean>;
   progress(): number;
-  finish(): Outcome<string>;
-  cancel(): void;
+  endJob(): void;
+  report(): string;
   planMemory(options: string): Outcome<string>;
   support(target: string): Outcome<string>;
   graph(): Outcome<string>;
@@ -41,11 +38,11 @@ export interface Session {
   weight(reference: string): Outcome<Weight>;
   weightStatistics(reference: string): Outcome<string>;
   startEditing(edits: string, buffers: Uint8Array[]): Outcome<true>;
-  finishEditing(): void;
   undo(): boolean;
-  plan(name: string): Outcome<PlannedFile[]>;
+  files(name: string, options: string): Outcome<PlannedFile[]>;
   save(
     path: string,
+    options: string,
     files: FileSystem,
     listener: { update(written: number, total: number): void },
   ): Outcome<PlannedFile[]>;

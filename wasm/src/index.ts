@@ -1,13 +1,16 @@
 import { unwrap } from "./host.js";
 import { readInput } from "./input.js";
-import type { Difference, InspectOptions, Inspection } from "./inspect-types.js";
+import type { Difference, Inspection } from "./inspect-types.js";
 import { OpenModel } from "./model.js";
+import type { InspectOptions } from "./options.js";
 import { newCore } from "./platform.js";
 import type { Catalogue, Control, Input, Model, Options, Result, SaveOptions } from "./types.js";
 
 export { NetlatheError, UsageError } from "./errors.js";
 export type * from "./inspect-types.js";
+export type * from "./options.js";
 export type * from "./plan-types.js";
+export type * from "./report-types.js";
 export type * from "./graph-types.js";
 export type * from "./rule-types.js";
 export type * from "./types.js";
@@ -18,10 +21,10 @@ export async function optimize(input: Input, options: Options & SaveOptions & Co
   const model = await OpenModel.read(input, rest);
   // A wrong ending fails before the long work.
   model.target({ name, output });
-  const report = await model.rewrite(rest, true);
-  const files = await model.save({ name, output, signal: rest.signal, onProgress: rest.onProgress });
-  report.after.fileBytes = files.reduce((sum, file) => sum + file.size, 0);
-  return { files, report };
+  model.workInPlace();
+  await model.optimize(rest);
+  const files = await model.save({ ...rest, name, output });
+  return { files, report: model.report() };
 }
 
 /** Reads a model to look at, optimize and save. Weights stay in the input, which must not change meanwhile. */
@@ -38,17 +41,22 @@ export async function inspect(input: Input, options: InspectOptions = {}): Promi
 export async function diff(before: Input, after: Input): Promise<Difference> {
   const { Session } = await newCore();
   const [first, second] = [new Session(), new Session()];
-  const sizes = [(await readInput(first, before, undefined)).size, (await readInput(second, after, undefined)).size];
-  const difference = JSON.parse(unwrap(first.diff(second))) as Difference;
-  [difference.before.fileBytes, difference.after.fileBytes] = sizes;
-  return difference;
+  await readInput(first, before);
+  await readInput(second, after);
+  return JSON.parse(unwrap(first.diff(second))) as Difference;
 }
 
-/** Every option, target, pipeline, pass and rule, with its description. */
+/** Every option, target, transform, pipeline, pass and rule, with its description. */
 export async function catalogue(): Promise<Catalogue> {
   const core = await newCore();
-  const options = JSON.parse(core.describeOptions()) as Catalogue["options"];
+  const options = (JSON.parse(core.describeOptions()) as Catalogue["options"]).filter(({ commands }) =>
+    commands.includes("optimize"),
+  );
   const profiles = JSON.parse(core.describeTargets()) as Record<string, { summary: string }>;
   const targets = Object.entries(profiles).map(([name, { summary }]) => ({ name, summary }));
-  return { options, targets, ...(JSON.parse(core.describePasses()) as Pick<Catalogue, "pipelines" | "passes">) };
+  return {
+    options,
+    targets,
+    ...(JSON.parse(core.describePasses()) as Pick<Catalogue, "transforms" | "pipelines" | "passes">),
+  };
 }

@@ -1,4 +1,4 @@
-import type { FileFacts, Session } from "./core.mjs";
+import type { Session } from "./core.mjs";
 import { NetlatheError, UsageError } from "./errors.js";
 import { type Source, unwrap } from "./host.js";
 import { platform } from "./platform.js";
@@ -120,8 +120,9 @@ async function toSources(input: Input, signal?: AbortSignal): Promise<Source[]> 
   return Promise.all([model, ...blobs.filter((blob) => blob !== model)].map((blob) => blobSource(blob, signal)));
 }
 
-export interface InputFacts extends FileFacts {
+export interface InputFacts {
   name: string;
+  format: string;
 }
 
 /** Reading stops at the first data file that is missing. With stand-ins, which it never reads, it asks for them all. */
@@ -142,7 +143,8 @@ function listOthers(paths: string[]): string {
 }
 
 export async function readInput(session: Session, input: Input, signal?: AbortSignal): Promise<InputFacts> {
-  if (typeof input === "string") return { ...unwrap(session.openPath(input, platform.files())), name: baseName(input) };
+  if (typeof input === "string")
+    return { format: unwrap(session.openPath(input, platform.files())), name: baseName(input) };
   const sources = await toSources(input, signal);
   const [model] = sources;
   let isComplete = true;
@@ -152,5 +154,5 @@ export async function readInput(session: Session, input: Input, signal?: AbortSi
   if ("failure" in outcome && others.length > 0) {
     throw new NetlatheError(`${outcome.failure}. Also missing: ${listOthers(others)}`);
   }
-  return { ...unwrap(outcome), name: baseName(model.name) };
+  return { format: unwrap(outcome), name: baseName(model.name) };
 }

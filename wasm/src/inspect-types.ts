@@ -1,17 +1,6 @@
 // The types of `inspect` and `diff`. docs/inspect.md describes each member.
 
-import type { Options, Summary } from "./types.js";
-
-export interface InspectOptions extends Pick<Options, "inputShape"> {
-  /** The long parts to include. All pairs are always included. */
-  show?: readonly ("pairs" | "components" | "adjacency" | "constants")[];
-  /** Lists the steps, in this order. */
-  steps?: "file" | "bfs" | "dfs";
-  /** Lists the values that depend only on these inputs and on constants. */
-  cacheable?: readonly string[];
-  /** Asks whether the first node must run before the second. */
-  between?: readonly [string, string];
-}
+import type { Summary } from "./report-types.js";
 
 /** A number, or an expression over dynamic sizes such as "64*batch". */
 export type Amount = number | string;
@@ -31,6 +20,11 @@ export interface TypedValue {
 export interface Inspection {
   /** Why the model cannot run. Nothing is then inferred. */
   fault: string | null;
+  irVersion: number;
+  /** Versions by domain. */
+  opsets: Record<string, number>;
+  producer: string;
+  metadata: Record<string, string>;
   inputs: (TypedValue & { hasDefault: boolean; sizesDecideShapes: boolean; valuesDecideShapes: boolean })[];
   outputs: TypedValue[];
   nodes: number;

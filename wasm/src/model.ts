@@ -3,24 +3,15 @@ import { UsageError } from "./errors.js";
 import type { Changes, Edit, Reference, Snapshot, Weight, WeightStatistics } from "./graph-types.js";
 import { unwrap } from "./host.js";
 import { type InputFacts, readInput } from "./input.js";
-import type { InspectOptions, Inspection } from "./inspect-types.js";
+import type { Inspection } from "./inspect-types.js";
+import type { InspectOptions, PlanOptions } from "./options.js";
 import { outputFile } from "./output.js";
 import { newCore, pacer, platform } from "./platform.js";
-import type { MemoryPlan, PlanOptions } from "./plan-types.js";
+import type { MemoryPlan } from "./plan-types.js";
+import type { Report, Summary, Support } from "./report-types.js";
 import { RuleSet } from "./rules.js";
 import { encodeWithTensors } from "./tensors.js";
-import type {
-  Control,
-  Input,
-  Model,
-  Options,
-  OutputFile,
-  Progress,
-  Report,
-  SaveOptions,
-  Summary,
-  Support,
-} from "./types.js";
+import type { Control, Input, Model, Options, OutputFile, Progress, SaveOptions } from "./types.js";
 
 /** JSON has no bigint, infinity or NaN, so these cross as text. The sign keeps "+NaN" from being a size's name. */
 function encodeOptions(options: Options | InspectOptions | PlanOptions): string {
@@ -36,10 +27,6 @@ export class OpenModel implements Model {
   readonly format: string;
   readonly #core: Core;
   readonly #session: Session;
-  /** Of the files that were read. */
-  readonly #fileBytes: number;
-  /** How many changes the model is away from those files. */
-  #steps = 0;
   #lastJob: Promise<unknown> = Promise.resolve();
 
   static async read(input: Input, { signal, onProgress }: Control): Promise<OpenModel> {
@@ -56,21 +43,29 @@ export class OpenModel implements Model {
   private constructor(core: Core, session: Session, facts: InputFacts) {
     this.#core = core;
     this.#session = session;
-    this.#fileBytes = facts.size;
     this.name = facts.name;
     this.format = facts.format;
   }
 
   summary(): Summary {
-    return this.#withFileBytes(JSON.parse(unwrap(this.#session.summary())) as Summary);
+    return JSON.parse(unwrap(this.#session.summary())) as Summary;
   }
 
   inspect(options: InspectOptions = {}): Inspection {
-    return this.#withFileBytes(JSON.parse(unwrap(this.#session.inspect(encodeOptions(options)))) as Inspection);
+    return JSON.parse(unwrap(this.#session.inspect(encodeOptions(options)))) as Inspection;
   }
 
-  optimize(options: Options & Control = {}): Promise<Report> {
-    return this.#enqueue(() => this.rewrite(options, false));
+  optimize({ signal, onProgress, rules, ...options }: Options & Control = {}): Promise<Report> {
+    return this.#enqueue(async () => {
+      const ruleSet = await RuleSet.load(this.#core, rules);
+      try {
+        unwrap(this.#session.startOptimizing(encodeOptions(options), platform.fileSystem, ruleSet));
+        await this.#takeSteps("optimize", { signal, onProgress });
+      } catch (error) {
+        throw ruleSet?.thrown === undefined ? error : Object.assign(error as Error, { cause: ruleSet.thrown });
+      }
+      return this.report();
+    });
   }
 
   plan({ signal, onProgress, ...options }: PlanOptions & Control = {}): Promise<MemoryPlan> {
@@ -106,62 +101,53 @@ export class OpenModel implements Model {
 
   async edit(edits: Edit | readonly Edit[], control: Control = {}): Promise<void> {
     const { json, buffers } = encodeWithTensors([edits].flat());
-    await this.#enqueue(async () => {
-      try {
-        unwrap(this.#session.startEditing(json, buffers));
-        await this.#takeSteps("edit", control);
-        this.#session.finishEditing();
-        ++this.#steps;
-      } finally {
-        this.#session.cancel();
-      }
+    await this.#enqueue(() => {
+      unwrap(this.#session.startEditing(json, buffers));
+      return this.#takeSteps("edit", control);
     });
   }
 
   undo(): Promise<boolean> {
-    return this.#enqueue(() => {
-      const undone = this.#session.undo();
-      if (undone) --this.#steps;
-      return undone;
-    });
+    return this.#enqueue(() => this.#session.undo());
   }
 
-  save({ name, output, ...control }: SaveOptions & Control = {}): Promise<OutputFile[]> {
+  save({ name, output, signal, onProgress, ...rest }: SaveOptions & Options & Control = {}): Promise<OutputFile[]> {
     return this.#enqueue(() => {
-      control.signal?.throwIfAborted();
+      signal?.throwIfAborted();
       const target = this.target({ name, output });
-      const files = output === undefined ? unwrap(this.#session.plan(target)) : this.#write(target, control);
-      control.onProgress?.({ stage: "write", fraction: 1 });
+      const options = encodeOptions({ ...rest, rules: undefined });
+      const files =
+        output === undefined
+          ? unwrap(this.#session.files(target, options))
+          : this.#write(target, options, { signal, onProgress });
+      onProgress?.({ stage: "write", fraction: 1 });
       return files.map((file) => outputFile(this.#session, file));
     });
   }
 
-  /** `inPlace` saves a copy of the graph, but a failure then spoils the model. */
-  async rewrite({ signal, onProgress, rules, ...options }: Options & Control, inPlace: boolean): Promise<Report> {
-    const session = this.#session;
-    const ruleSet = await RuleSet.load(this.#core, rules);
-    try {
-      const files = options.inputsFrom?.length ? platform.files() : undefined;
-      unwrap(session.start(encodeOptions(options), inPlace, files, ruleSet));
-      await this.#takeSteps("optimize", { signal, onProgress });
-      const report = JSON.parse(unwrap(session.finish())) as Report;
-      report.before = this.#withFileBytes(report.before);
-      ++this.#steps;
-      return report;
-    } catch (error) {
-      throw ruleSet?.thrown === undefined ? error : Object.assign(error as Error, { cause: ruleSet.thrown });
-    } finally {
-      session.cancel();
-    }
+  /** It saves a copy of the graph, but a failure then spoils the model. */
+  workInPlace(): void {
+    this.#session.workInPlace();
   }
 
-  /** Runs the job that the session has started, up to its end. The session keeps the model as it was until `finish`. */
+  /** Of the last optimization, with the size of the files once they are saved. */
+  report(): Report {
+    return JSON.parse(this.#session.report()) as Report;
+  }
+
+  /** Runs the job that the session has started. Only its last step changes the model, so any abort comes before. */
   async #takeSteps(stage: Progress["stage"], { signal, onProgress }: Control): Promise<void> {
-    const pace = pacer(signal, () => onProgress?.({ stage, fraction: this.#session.progress() }));
-    do await pace();
-    while (unwrap(this.#session.step()));
-    onProgress?.({ stage, fraction: 1 });
-    signal?.throwIfAborted();
+    const tell = () => onProgress?.({ stage, fraction: this.#session.progress() });
+    const pace = pacer(signal, tell);
+    try {
+      do await pace();
+      while (unwrap(this.#session.step()) && this.#session.progress() < 1);
+      tell();
+      signal?.throwIfAborted();
+      unwrap(this.#session.step());
+    } finally {
+      this.#session.endJob();
+    }
   }
 
   /** The path or name to save under. It throws if its ending picks no format. */
@@ -178,8 +164,8 @@ export class OpenModel implements Model {
     return this.name.toLowerCase().endsWith(ending) ? this.name : this.name + ending;
   }
 
-  #write(path: string, { signal, onProgress }: Control): PlannedFile[] {
-    const outcome = this.#session.save(path, platform.files(), {
+  #write(path: string, options: string, { signal, onProgress }: Control): PlannedFile[] {
+    const outcome = this.#session.save(path, options, platform.files(), {
       update(written, total) {
         if (written < total) onProgress?.({ stage: "write", fraction: written / total });
         signal?.throwIfAborted();
@@ -187,10 +173,6 @@ export class OpenModel implements Model {
     });
     if ("failure" in outcome) signal?.throwIfAborted();
     return unwrap(outcome);
-  }
-
-  #withFileBytes<T extends { fileBytes?: number }>(summary: T): T {
-    return this.#steps > 0 ? summary : { ...summary, fileBytes: this.#fileBytes };
   }
 
   /** Jobs run in the order of the calls, whether or not the caller waits for each. */

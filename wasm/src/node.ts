@@ -9,7 +9,7 @@ import { platform } from "./platform.js";
 
 platform.readWasm = (url) => readFile(url);
 platform.resolve = (address) => (/^[a-z]{2,}:/i.test(address) ? new URL(address) : pathToFileURL(address));
-platform.files = () => nodeFiles;
+platform.fileSystem = nodeFiles;
 platform.pause = () => setImmediate();
 
 export * from "./index.js";

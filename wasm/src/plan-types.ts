@@ -1,25 +1,7 @@
-export type Schedule = "file" | "memory" | "bfs" | "dfs";
-export type Strategy = "search" | "no-reuse" | "first-fit" | "best-fit";
+import type { PlanOptions } from "./options.js";
 
-/** The options of `netlathe plan`. */
-export interface PlanOptions {
-  strategy?: Strategy;
-  /** Of offsets and sizes. The default is 16. */
-  alignment?: number;
-  /** Seconds to search for. */
-  timeLimit?: number;
-  /** Stops at the first plan that fits in this many bytes, and rejects without one. */
-  capacity?: number;
-  /** Sizes by input. Null leaves a size as it is. */
-  inputShape?: Record<string, readonly (number | string | null)[]> | string;
-  /** The most that a size can be, by its name or that of its value. */
-  bounds?: Record<string, number>;
-  schedule?: Schedule;
-  /** False never writes a result over an operand. */
-  inPlace?: boolean;
-  /** False gives the result of a reshape bytes of its own. */
-  views?: boolean;
-}
+export type Schedule = NonNullable<PlanOptions["schedule"]>;
+export type Strategy = NonNullable<PlanOptions["strategy"]>;
 
 /** `size` bytes at `offset`, from step `lower` up to but not including `upper`. */
 export interface Placed {

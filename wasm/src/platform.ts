@@ -14,8 +14,11 @@ export const platform = {
   /** Where a module is that the user names. */
   resolve: (address: string): URL => new URL(address, globalThis.document?.baseURI ?? globalThis.location?.href),
 
+  fileSystem: undefined as FileSystem | undefined,
+
   files(): FileSystem {
-    throw new UsageError("a path works only under Node");
+    if (!this.fileSystem) throw new UsageError("a path works only under Node");
+    return this.fileSystem;
   },
 
   pause,

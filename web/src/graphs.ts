@@ -12,7 +12,6 @@ import type { Settings } from "./settings/settings";
 const safety = {
   exact: "Exact: every bit of the results stays the same.",
   rounding: "Equal in real arithmetic: only rounding may differ.",
-  lossy: "Lossy: it runs only because a setting asks for it.",
 };
 
 /** Without a graph, style.css says that there are too many nodes. */

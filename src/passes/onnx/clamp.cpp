@@ -56,7 +56,8 @@ Value* clamped(Patch& patch, const Clamp& clamp) {
   if (clamp.low == 0 && clamp.high == kUnbounded) {
     return hasKernel(patch, "Relu", type) ? patch.op("Relu", {clamp.input}) : nullptr;
   }
-  if (!hasKernel(patch, "Clip", type)) return nullptr;
+  // Runtimes have Clip for f64 only from opset 12 on.
+  if (!hasKernel(patch, "Clip", type) || (type == ElementType::Float64 && patch.versionOf("Clip") < 12)) return nullptr;
   if (patch.versionOf("Clip") < 11) {
     return patch.op("Clip", {clamp.input},
                     {{"min", static_cast<float>(clamp.low)}, {"max", static_cast<float>(clamp.high)}});

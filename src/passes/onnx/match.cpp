@@ -70,17 +70,7 @@ bool isCommonFloat(ElementType type) {
 }
 
 bool hasKernel(const Patch& patch, std::string_view op, ElementType type) {
-  static constexpr auto kSinglePrecisionOnly = std::to_array<std::string_view>(
-      {"Attention", "Elu", "Erf", "Gelu", "GroupNormalization", "HardSigmoid", "HardSwish", "InstanceNormalization",
-       "LeakyRelu", "Mish", "PRelu", "RotaryEmbedding", "Softplus", "Softsign", "Swish"});
-  const int version = patch.versionOf(op);
-  // ONNX Runtime expands Swish from its definition, and finds that only in the opset that brought it.
-  if (version == 0 || (op == "Swish" && patch.model().opsetVersion() != version)) return false;
-  // Half precision runs on the kernels for single precision.
-  if (type == ElementType::Float32 || type == ElementType::Float16) return true;
-  if (op == "Clip" && version < 12) return false;
-  if (type == ElementType::Float64) return std::ranges::find(kSinglePrecisionOnly, op) == kSinglePrecisionOnly.end();
-  return type == ElementType::Int32 || (type == ElementType::Int64 && op != "Relu");
+  return patch.versionOf(op) != 0 && patch.target().mayMake(op, type);
 }
 
 std::vector<bool> sizesProvedNonzero(const Node& reshape) {

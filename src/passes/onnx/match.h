@@ -33,7 +33,7 @@ std::optional<Ints> keptAxes(const Value* reduced);
 /// f16, f32 or f64: the types for which runtimes have the usual kernels.
 bool isCommonFloat(ElementType type);
 
-/// Whether the model's opset has the operator, and ONNX Runtime computes it in that type.
+/// Whether the model's opset has the operator, and the target computes it in that type.
 bool hasKernel(const Patch& patch, std::string_view op, ElementType type);
 
 /// For each size of a Reshape's result, whether it cannot be 0 because the target has a -1 elsewhere.

@@ -4,7 +4,7 @@
 #include <string>
 #include <utility>
 
-#include "api/optimization.h"
+#include "api/session.h"
 #include "api/target.h"
 #include "formats/text/text_form.h"
 #include "plan/plan_options.h"
@@ -70,11 +70,12 @@ TEST(OptionValues, SpacesAroundWordsMeanNothing) {
   const Options options = parseOptions(R"({"outputs": " a, my b ,c\r", "opset": " 17 ", "inputValue": "f:True"})");
   EXPECT_EQ(options.outputs, (Strings{"a", "my b", "c"}));
   EXPECT_EQ(options.opset, 17);
-  EXPECT_THAT(elementsOf(options.inputValues[0]), testing::ElementsAre(1));
-  PlanOptions plan;
-  plan.read("bound", " n = 2 KiB ");
+  EXPECT_THAT(elementsOf(options.inputValue[0]), testing::ElementsAre(1));
+  const PlanOptions plan(parseOptions(R"({"bounds": " n = 2 KiB "})", "plan"));
   EXPECT_EQ(plan.memory.bounds.at("n"), 2048);
 }
+
+Session sessionOf(std::string_view text) { return Session(readModel(memorySource("m", {text.begin(), text.end()}))); }
 
 TEST(OptionValues, AMistakeIsNamed) {
   const std::pair<std::string, std::string_view> cases[] = {
@@ -87,14 +88,16 @@ TEST(OptionValues, AMistakeIsNamed) {
       {R"({"outputs": "hiden"})", "did you mean 'hidden'?"},
       {R"({"keep": "Hidden"})", "did you mean 'hidden'?"},
       {R"({"skip": "Fold_Batch_Norm"})", "did you mean 'fold-batch-norm'?"},
+      {R"({"exact": true, "fp16": true})", "--exact cannot be combined with --fp16"},
+      {R"({"tolerance": 0.1})", "--tolerance has no effect without --verify"},
+      {R"({"schedule": "best"})", "'best' is no choice; use file, memory, bfs, dfs"},
       {R"({"target": "CPU"})", "did you mean 'cpu'?"},
       {cat(R"({"inputShape": {"x": )", std::string(100000, '['), std::string(100000, ']'), "}}"), "nested too deeply"},
   };
   for (const auto& [options, message] : cases) {
-    const auto model = parseText(
+    Session session = sessionOf(
         R"(graph(x: f32[n,2], pixels_in: f32[n], "serving:0": f32[n]) { hidden = Sin(x); y = Cos(hidden); return y })");
-    EXPECT_THAT(errorOf([&] { Optimization(*model, "m", parseOptions(options)).finish(); }),
-                testing::HasSubstr(message));
+    EXPECT_THAT(errorOf([&] { session.optimize(parseOptions(options)).finish(); }), testing::HasSubstr(message));
   }
 }
 
@@ -104,7 +107,7 @@ TEST(OptionValues, AProfileIsReadAsEditorsSaveIt) {
   for (const char letter : text) wide += {letter, '\0'};
   for (const std::string& saved : {text, "\xEF\xBB\xBF" + text, wide}) {
     const auto open = [&](const std::string& path) { return memorySource(path, {saved.begin(), saved.end()}); };
-    const Profile profile = loadProfile("mine.json", open);
+    const Profile profile = loadProfile("mine.json", {.held = open});
     EXPECT_TRUE(profile.has("Relu") && profile.has("Add") && profile.has("Mul") && !profile.has("Sin"));
   }
 }

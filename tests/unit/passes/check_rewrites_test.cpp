@@ -31,10 +31,9 @@ constexpr Pass kPlantedPass{"planted", "", kPlantedRules};
 CheckRecord checkPlanted(const std::string& rule, const std::string& inputs, const std::string& body) {
   const auto model = parseText("graph(" + inputs + ") { " + body + "; y = Neg(b); return y }");
   const PassCatalogue catalogue{{&kPlantedPass}, {{"default", "", {{&kPlantedPass}}}}};
-  const auto manager = makePassManager(*model, catalogue, {rule}, {}, {.checkRewrites = true}, [](Model&) {});
-  while (manager->step()) {
-  }
-  return manager->log().checks;
+  RewriteLog log;
+  runPasses(*model, catalogue, {.passes = {rule}, .settings = {.checkRewrites = true}}, log).finish();
+  return log.checks;
 }
 
 TEST(CheckRewrites, NamesAWrongRuleAndItsNode) {

@@ -14,15 +14,10 @@ namespace {
 using testing::ElementsAre;
 using testing::HasSubstr;
 
-std::unique_ptr<PassManager> runToEnd(std::unique_ptr<PassManager> manager) {
-  while (manager->step()) {
-  }
-  return manager;
-}
-
 std::string optimizedText(Model& model, const Strings& passes = {}, const Strings& skip = {},
                           const RewriteSettings& settings = {}) {
-  runToEnd(startOptimizing(model, passes, skip, settings));
+  RewriteLog log;
+  optimizeModel(model, {passes, skip, settings}, log).finish();
   return canonicalText(model);
 }
 
@@ -30,15 +25,17 @@ constexpr std::string_view kThreeNoOps =
     "graph(x: f32[2]) { a = Identity(x); b = Cast(a) to=f32; c = Identity(b); y = Neg(c); return y }";
 
 /// How many rewrites a pass of one rule makes in `text`.
-size_t rewritesBy(bool (*apply)(const Node&, Patch&), std::string_view text, Pass pass = {}) {
+size_t rewritesBy(bool (*apply)(const Node&, Patch&), std::string_view text, Pass pass = {},
+                  RewriteSettings settings = {}) {
   const std::array rules{Rule{"planted", Exactness::Exact, "", "Neg", apply}};
   pass.name = "own";
   pass.rules = rules;
   const PassCatalogue catalogue{{&pass}, {{"default", "", {{&pass}}}}};
   const auto model = parseText(text);
-  return runToEnd(makePassManager(*model, catalogue, {}, {}, {.validateEachPass = true}, [](Model&) {}))
-      ->log()
-      .rewrites.size();
+  RewriteLog log;
+  settings.validateEachPass = true;
+  runPasses(*model, catalogue, {.settings = settings}, log).finish();
+  return log.rewrites.size();
 }
 
 TEST(Driver, RefusesAPatchThatBreaksARule) {
@@ -79,10 +76,33 @@ TEST(Driver, ValidationNamesThePassThatBrokeTheGraph) {
               HasSubstr("the pass 'own' broke the graph"));
 }
 
-TEST(Driver, APassGetsTheStaticShapesThatItNeeds) {
-  EXPECT_THAT(errorOf([] { rewritesBy(nullptr, "graph(x: f32[n]) { return x }", {.needsStaticShapes = true}); }),
-              HasSubstr("the input 'x' has none"));
-  EXPECT_EQ(rewritesBy(nullptr, kThreeNoOps, {.needsStaticShapes = true}), 0U);
+TEST(Driver, RefusesWhatTheTargetCannotRun) {
+  const auto makesAbs = [](const Node& node, Patch& patch) {
+    return patch.replace(node.output(), patch.op("Abs", {node.input(0)}));
+  };
+  const auto rewritesFor = [&](std::string_view operators, const Strings& insisted = {}) {
+    const Profile target = parseProfile(cat(R"({"operators": )", operators, '}'), "mine");
+    return rewritesBy(makesAbs, "graph(x: i32[2]) { y = Neg(x); return y }", {},
+                      {.target = &target, .insisted = insisted});
+  };
+  EXPECT_EQ(rewritesFor(R"("Neg Abs")"), 1U);
+  EXPECT_EQ(rewritesFor(R"("Neg")"), 0U);
+  EXPECT_EQ(rewritesFor(R"("Relu")"), 0U);
+  EXPECT_EQ(rewritesFor(R"("Neg")", {"planted"}), 1U);
+  EXPECT_EQ(rewritesFor(R"({"i32": "Neg", "f32": "Abs"})"), 0U);
+  EXPECT_EQ(rewritesFor(R"({"f32": "Neg Abs"})"), 1U) << "it ran neither";
+}
+
+TEST(Driver, ARefusedPatchImportsNothing) {
+  const std::array rules{Rule{"planted", Exactness::Exact, "", "Neg", [](const Node& /*node*/, Patch& patch) {
+                                patch.import({"com.example", 1});
+                                return false;
+                              }}};
+  const Pass pass{"own", "", rules};
+  const auto model = parseText("graph(x: i32[2]) { y = Neg(x); return y }");
+  RewriteLog log;
+  runPasses(*model, {{&pass}, {{"default", "", {{&pass}}}}}, {}, log).finish();
+  EXPECT_EQ(model->opsetVersion("com.example"), 0);
 }
 
 TEST(Driver, StopsAfterSomeRewritesAndSkipsByName) {

@@ -69,12 +69,11 @@ struct Outcome {
 Outcome optimizeText(const std::string& text, const Strings& passes) {
   const auto model = parseText(text);
   verify(*model);
-  const auto manager = startOptimizing(*model, passes, {}, {.checkRewrites = true});
-  while (manager->step()) {
-  }
+  RewriteLog log;
+  optimizeModel(*model, {.passes = passes, .settings = {.checkRewrites = true}}, log).finish();
   verify(*model);
   Outcome outcome{canonicalText(*model), {}};
-  for (const Rewrite& rewrite : manager->log().rewrites) outcome.fired.insert(rewrite.rule);
+  for (const Rewrite& rewrite : log.rewrites) outcome.fired.insert(rewrite.rule);
   return outcome;
 }
 

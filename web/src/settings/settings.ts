@@ -56,7 +56,9 @@ export class Settings {
   offer({ options, targets, pipelines, passes }: Catalogue): void {
     if (this.#controls.length > 0) return;
     const set = this.set;
-    this.#offered = options.filter(({ placeholder }) => !placeholder.startsWith("FILE"));
+    this.#offered = options.filter(
+      ({ kind, group, name }) => kind !== "files" && group !== "Verifying" && name !== "reuseData",
+    );
     const names = new Set([...pipelines, ...passes, ...passes.flatMap(({ rules }) => rules)].map(({ name }) => name));
     const controlOf = (option: Catalogue["options"][number]) =>
       optionControl(option, set, ["passes", "skip"].includes(option.name) ? [...names] : []);

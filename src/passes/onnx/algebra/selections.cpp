@@ -67,11 +67,17 @@ bool compressByMask(const Node& node, Patch& patch) {
   if (!selectors) return false;
   sortStably(*selectors, {}, &Node::number);
   for (const Node* selector : *selectors) {
-    // A patch cannot read what it replaces.
-    if (std::ranges::find(*selectors, selector->input(0)->producer()) != selectors->end()) return false;
     const int64_t axis = *axisSelectedBy(*selector, source->output()->shape()->back());
     if (axis < 0 && patch.versionOf("Compress") < 11) return false;
-    patch.replace(selector->output(), patch.op("Compress", {selector->input(0), mask}, {{"axis", axis}}));
+    // A patch cannot read what it replaces, so a selection from a selection reads the new one.
+    Value* x = selector->input(0);
+    const auto earlier = std::ranges::find(patch.replacements(), x, &Patch::Replacement::from);
+    if (earlier != patch.replacements().end()) {
+      x = earlier->to;
+    } else if (std::ranges::count(*selectors, x->producer()) > 0) {
+      return false;
+    }
+    patch.replace(selector->output(), patch.op("Compress", {x, mask}, {{"axis", axis}}));
   }
   patch.requireFewerNodes();
   return true;
@@ -109,9 +115,16 @@ bool compareDirectly(const Node& node, Patch& patch) {
   return patch.replace(node.output(), onnx::reshape(patch, extreme, toDims(*sizes)));
 }
 
+constexpr std::array kMaskRules{
+    Rule{.name = "mask-to-compress",
+         .exactness = Exactness::Exact,
+         .identity = "Gathering at the positions where a vector is true is a Compress",
+         .operators = "Gather GatherND",
+         .apply = compressByMask,
+         .otherName = "gather-by-mask"},
+};
+
 constexpr std::array kSelectionRules{
-    Rule{"mask-to-compress", Exactness::Exact, "Gathering at the positions where a vector is true is a Compress",
-         "Gather GatherND", compressByMask},
     Rule{"scatter-rows", Exactness::Exact, "ScatterElements at positions that are spread over whole rows is ScatterND",
          "ScatterElements", scatterWholeRows},
     Rule{"shape-product", Exactness::Exact, "ReduceProd(Shape(x)) = Size(x)", "ReduceProd", countElements},
@@ -122,8 +135,13 @@ constexpr std::array kSelectionRules{
 
 }  // namespace
 
+constinit const Pass kMasksPass{.name = "masks",
+                                .summary = "Selects by a mask without listing its positions first",
+                                .rules = kMaskRules,
+                                .dialect = "onnx"};
+
 constinit const Pass kSelectionsPass{.name = "selections",
-                                     .summary = "Shortens selection by a mask, and the counting that goes with it",
+                                     .summary = "Shortens the scattering and counting that go with selection by a mask",
                                      .rules = kSelectionRules,
                                      .dialect = "onnx"};
 

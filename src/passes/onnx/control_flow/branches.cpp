@@ -178,7 +178,7 @@ void mergeIfs(Rewriter& rewriter, Node* first, Node* second) {
     Graph* from = branchOf(*second, truth);
     Cloner cloner(model);
     for (const Value* result : first->outputs()) cloner.map(result, into->outputs()[result->resultIndex()]);
-    onnx::copyInto(cloner, model, from, into);
+    onnx::copyInto(cloner, from, into);
     for (size_t index = 0; index < from->outputs().size(); ++index) {
       model.addOutput(into, cloner.mapped(from->outputs()[index]), from->outputDeclarations[index]);
     }

@@ -134,7 +134,7 @@ const Opset* importOf(const Function& function, std::string_view domain) {
 }
 
 /// Whether an operator of the function would mean the same in the main graph, once its domain is imported there.
-bool keepsMeaning(Model& model, const Function& function, const Operator& op) {
+bool keepsMeaning(const Model& model, const Function& function, const Operator& op) {
   const Opset* import = importOf(function, op.domain);
   const int64_t version = model.opsetVersion(op.domain);
   if (version == 0 || !import) return import != nullptr || (version != 0 && op.function != nullptr);
@@ -144,7 +144,7 @@ bool keepsMeaning(Model& model, const Function& function, const Operator& op) {
 }
 
 bool inlineCall(const Node& call, Patch& patch) {
-  Model& model = patch.model();
+  const Model& model = patch.model();
   const Function& function = *call.op().function;
   Graph* body = function.body;
   if (!call.graph()->isWithin(model.mainGraph()) || !hasUsedResult(call)) return false;
@@ -158,7 +158,7 @@ bool inlineCall(const Node& call, Patch& patch) {
   if (!std::ranges::all_of(inside, mayMove)) return false;
   for (const Node* node : inside) {
     const std::string& domain = node->op().domain;
-    if (model.opsetVersion(domain) == 0) model.header.opsets.push_back(*importOf(function, domain));
+    if (model.opsetVersion(domain) == 0) patch.import(*importOf(function, domain));
   }
   const Values results = onnx::inlineBody(patch, call, body, call.inputs());
   for (size_t index = 0; index < call.outputs().size(); ++index) {

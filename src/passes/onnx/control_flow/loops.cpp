@@ -124,13 +124,8 @@ Values argumentsOfIteration(const LoopView& loop, const Values& state, int64_t s
     const int64_t place = layout.readsBackward(index) ? count - 1 - step : step;
     Value* position = patch.scalar(ElementType::Int64, static_cast<double>(place));
     // The copies of the body are attached at once, so what they read must be too.
-    Model& model = patch.model();
-    Node* slice = model.addNode(patch.graph(), model.findOperator({}, "Gather", {}, patch.scope()),
-                                {loop.node->input(index), position}, {model.addUndefined(patch.graph(), {})},
-                                {{"axis", layout.inputAxis(index)}});
-    inferNode(model, slice);
-    patch.adopt({slice}, *loop.node);
-    arguments.push_back(slice->output());
+    arguments.push_back(patch.op("Gather", {loop.node->input(index), position}, {{"axis", layout.inputAxis(index)}}));
+    patch.adoptLastDraft(*loop.node);
   }
   return arguments;
 }

@@ -62,7 +62,8 @@ bool isSoundIf(const Node& node) {
   return node.is("If") && fits(branchOf(node, true)) && fits(branchOf(node, false));
 }
 
-Nodes copyInto(Cloner& cloner, Model& model, Graph* from, Graph* to) {
+Nodes copyInto(Cloner& cloner, Graph* from, Graph* to) {
+  Model& model = cloner.target();
   cloner.scope = functionAround(model, to);
   cloner.onCopy = [](const Node& original, Node& copy) { copy.derivedFrom = {original.id()}; };
   sortNodes(model, from);
@@ -72,7 +73,7 @@ Nodes copyInto(Cloner& cloner, Model& model, Graph* from, Graph* to) {
 }
 
 Values inlineBody(Patch& patch, const Node& owner, Graph* body, std::span<Value* const> arguments) {
-  Cloner cloner(patch.model());
+  Cloner cloner = patch.cloner();
   for (size_t index = 0; index < body->inputs().size(); ++index) {
     cloner.map(body->inputs()[index], index < arguments.size() ? arguments[index] : nullptr);
   }
@@ -81,8 +82,8 @@ Values inlineBody(Patch& patch, const Node& owner, Graph* body, std::span<Value*
       return attributesDuringCall(node, owner).value_or(node.attributes);
     };
   }
-  const Nodes copies = copyInto(cloner, patch.model(), body, patch.graph());
-  for (Node* copy : copies) inferNode(patch.model(), copy);
+  const Nodes copies = copyInto(cloner, body, patch.graph());
+  for (Node* copy : copies) patch.infer(copy);
   patch.adopt(copies, owner);
   Values results;
   for (Value* output : body->outputs()) results.push_back(cloner.mapped(output));

@@ -24,7 +24,7 @@ inline Graph* branchOf(const Node& node, bool condition) {
 }
 
 /// Copies what is in `from` to the end of `to`, and returns the copies, sorted.
-Nodes copyInto(Cloner& cloner, Model& model, Graph* from, Graph* to);
+Nodes copyInto(Cloner& cloner, Graph* from, Graph* to);
 /// Has the patch adopt a copy of `body` that reads `arguments` for its inputs. Returns what stands for its outputs.
 /// For a call, `owner` also gives the attributes that the body refers to.
 Values inlineBody(Patch& patch, const Node& owner, Graph* body, std::span<Value* const> arguments);

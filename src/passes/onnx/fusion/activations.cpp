@@ -104,7 +104,8 @@ bool fuseMish(const Node& node, Patch& patch) {
 }
 
 bool fuseSwish(const Node& node, Patch& patch) {
-  const auto match = matchSwish(node);
+  // ONNX Runtime expands Swish from its definition, and finds that only in the opset that brought it.
+  const auto match = patch.model().opsetVersion() == patch.versionOf("Swish") ? matchSwish(node) : std::nullopt;
   return match && patch.replace(node.output(), activation(patch, "Swish", (*match)["x"],
                                                           {{"alpha", static_cast<float>(match->number("a", 1))}}));
 }

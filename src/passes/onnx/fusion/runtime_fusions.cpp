@@ -29,22 +29,10 @@ bool mayFuseFor(const Patch& patch, const Value* x) {
   return (x->element() == ElementType::Float32 || x->element() == ElementType::Float16) && !patch.scope();
 }
 
-/// The domain is imported by `importVendorDomain`, and so only if a patch was accepted.
 Node* vendorNode(Patch& patch, std::string_view type, Values inputs, Attributes attributes = {}, size_t results = 1) {
-  Model& model = patch.model();
-  const bool isImported = model.opsetVersion(kMicrosoftDomain) != 0;
-  if (!isImported) model.header.opsets.push_back({std::string(kMicrosoftDomain), 1});
-  const Operator* op = model.findOperator(kMicrosoftDomain, type);
-  if (!isImported) model.header.opsets.pop_back();
-  return patch.node(op, std::move(inputs), results, std::move(attributes));
-}
-
-void importVendorDomain(Rewriter& rewriter) {
-  Model& model = rewriter.model();
-  const auto needsImport = [](const Node* node) { return node->op().domain == kMicrosoftDomain && !node->isOpaque(); };
-  if (model.opsetVersion(kMicrosoftDomain) == 0 && std::ranges::any_of(nodesWithin(model.mainGraph()), needsImport)) {
-    model.header.opsets.push_back({std::string(kMicrosoftDomain), 1});
-  }
+  patch.import({std::string(kMicrosoftDomain), 1});
+  return patch.node(patch.model().findOperator(kMicrosoftDomain, type), std::move(inputs), results,
+                    std::move(attributes));
 }
 
 /// Whether `row` is a constant with one element for each position of the last axis of `x`.
@@ -160,7 +148,7 @@ bool fuseSkipNorm(const Node& node, Patch& patch) {
   }
   const bool keepsSum = isReadElsewhere(norm->x, node);
   Node* fused = vendorNode(patch, norm->fused, operands, {{"epsilon", norm->epsilon}}, keepsSum ? kSumResult + 1 : 1);
-  for (size_t index = 1; keepsSum && index < kSumResult; ++index) patch.model().omitOutput(fused, index);
+  for (size_t index = 1; keepsSum && index < kSumResult; ++index) patch.omitResult(fused, index);
   return patch.replace(node.output(), fused->output()) &&
          (!keepsSum || patch.replace(norm->x, fused->output(kSumResult)));
 }
@@ -254,7 +242,6 @@ constexpr std::array kRuntimeDetourRules{
 constinit const Pass kRuntimeFusionsPass{.name = "ort-fusions",
                                          .summary = "Uses the fused operators that only ONNX Runtime has",
                                          .rules = onnx::kRuntimeFusionRules,
-                                         .run = onnx::importVendorDomain,
                                          .dialect = "onnx"};
 
 constinit const Pass kRuntimeDetoursPass{.name = "ort-detours",

@@ -69,7 +69,8 @@ bool endsAlike(const Dims* a, const Dims* b) { return a && b && !a->empty() && !
 bool unwrapRows(const Node& node, Patch& patch) {
   constexpr size_t kLongestChain = 6;
   const Dims* target = node.output()->shape();
-  if (!target) return false;
+  // The MatMul would run at the rank of the reshapes around it.
+  if (!target || patch.target().maxRank) return false;
   std::vector<std::pair<const Node*, size_t>> chain;
   const Value* value = node.input(0);
   while (value->producer() && !value->producer()->has(kReshapes)) {

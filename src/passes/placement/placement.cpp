@@ -1,4 +1,4 @@
-#include "targets/placement.h"
+#include "passes/placement/placement.h"
 
 #include <algorithm>
 
@@ -7,14 +7,6 @@
 
 namespace netlathe {
 namespace {
-
-/// The value whose type selects a kernel.
-const Value* typedValue(const Node& node) {
-  const std::string& type = node.op().type;
-  const bool byResult = type == "ConstantOfShape" || type == "OneHot" || type == "Where" || type == "SPLIT" ||
-                        type == "TRANSPOSE_CONV" || node.inputs().empty();
-  return byResult ? node.output() : node.input(0);
-}
 
 /// A TFLite delegate that demands constant weights widens and densifies them when it loads them.
 bool unpacksWeight(const Node* node) {
@@ -99,8 +91,6 @@ bool staysWithSizes(const Node& node, const std::vector<bool>& followsSizes) {
 }
 
 }  // namespace
-
-std::string profileLabel(const Operator& op) { return op.isStandard ? op.type : cat(op.domain, '.', op.type); }
 
 bool isLoadedAsConstant(const Node& node, const Profile& profile) {
   return node.is("Constant") || (!profile.constantOperands.empty() && unpacksWeight(&node));

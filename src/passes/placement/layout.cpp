@@ -2,7 +2,7 @@
 // side. The inner ones stand for the node's other kernel, and are kept as they are. The usual rules then work on the
 // outer ones, which are those that cost time.
 
-#include "targets/layout.h"
+#include "passes/placement/layout.h"
 
 #include <algorithm>
 #include <string_view>
@@ -16,8 +16,8 @@
 #include "passes/onnx/match.h"
 #include "passes/optimizer.h"
 #include "passes/permutation.h"
+#include "passes/placement/placement.h"
 #include "rewrite/rewriter.h"
-#include "targets/placement.h"
 
 namespace netlathe {
 namespace {
@@ -84,12 +84,12 @@ void standInForActivations(Model& model) {
 
 class LayoutWork {
  public:
-  LayoutWork(Model& model, Strings skip, RewriteSettings& settings)
-      : model_(model), skip_(std::move(skip)), settings_(settings) {}
+  LayoutWork(Model& model, PassRequest request, RewriteLog& log)
+      : model_(model), request_(std::move(request)), log_(log) {}
 
   /// Gives the inner Transposes.
   Nodes wrap(const Nodes& nodes) {
-    Rewriter rewriter(model_, settings_, {});
+    Rewriter rewriter(model_, remainingSettings(request_.settings, log_), {});
     Nodes inner;
     for (const Node* node : nodes) {
       if (rewriter.isStopped()) break;
@@ -103,12 +103,12 @@ class LayoutWork {
       if (!rewriter.commit(kChannelsLast, patch)) continue;
       for (const Value* value : {operand, result}) inner.emplace_back(value->producer())->kept = true;
     }
-    addLog(rewriter.log());
+    appendLog(log_, std::move(rewriter.log()));
     return inner;
   }
 
   void turnShuffles() {
-    Rewriter rewriter(model_, settings_, {});
+    Rewriter rewriter(model_, remainingSettings(request_.settings, log_), {});
     for (const Node* node : nodesWithin(model_.mainGraph())) {
       if (!node->isAlive() || rewriter.isStopped()) continue;
       Patch patch = rewriter.startPatch(node->graph());
@@ -116,40 +116,30 @@ class LayoutWork {
       Value* shuffled = shuffledWithChannelsLast(patch, *node);
       if (shuffled && patch.replace(node->output(), shuffled)) rewriter.commit(kChannelsLast, patch);
     }
-    addLog(rewriter.log());
+    appendLog(log_, std::move(rewriter.log()));
   }
 
-  void run(std::string_view rules) {
+  Steps run(std::string_view rules) {
     const auto names = splitWords(rules);
-    const auto passes = startOptimizing(model_, Strings(names.begin(), names.end()), skip_, settings_);
-    for (bool more = true; more;) more = passes->step();
-    addLog(passes->log());
+    request_.passes.assign(names.begin(), names.end());
+    return optimizeModel(model_, request_, log_);
   }
-
-  std::vector<RewriteLog> takeLogs() { return std::move(logs_); }
 
  private:
-  void addLog(const RewriteLog& log) {
-    if (auto& limit = settings_.stopAfter) *limit -= std::min<uint64_t>(*limit, log.rewrites.size());
-    logs_.push_back(log);
-  }
-
   Model& model_;
-  Strings skip_;
-  RewriteSettings& settings_;
-  std::vector<RewriteLog> logs_;
+  PassRequest request_;
+  RewriteLog& log_;
 };
 
-std::vector<RewriteLog> mergeWithRuntimeTransposes(Model& model, const Profile& profile, const Strings& skip,
-                                                   RewriteSettings& settings) {
-  LayoutWork work(model, skip, settings);
+Steps mergeWithRuntimeTransposes(Model& model, PassRequest request, RewriteLog& log) {
+  const Profile& profile = *request.settings.target;
+  LayoutWork work(model, std::move(request), log);
   const Nodes inner = work.wrap(nodesWithChannelsLast(model, profile));
   work.turnShuffles();
-  work.run(kCancellingRules);
-  work.run(kMergingRules);
+  for (Steps run = work.run(kCancellingRules); run.step();) co_yield 0;
+  for (Steps run = work.run(kMergingRules); run.step();) co_yield 0.3;
   for (Node* node : inner) node->kept = false;
-  work.run(kCancellingRules);
-  return work.takeLogs();
+  for (Steps run = work.run(kCancellingRules); run.step();) co_yield 0.6;
 }
 
 }  // namespace
@@ -158,10 +148,10 @@ uint64_t countTransposes(const Model& model, const Profile& profile) {
   const auto copy = cloneModel(model);
   standInForActivations(*copy);
   inferModel(*copy);
-  RewriteSettings settings;
-  LayoutWork work(*copy, {}, settings);
+  RewriteLog log;
+  LayoutWork work(*copy, {}, log);
   const Nodes inner = work.wrap(nodesWithChannelsLast(*copy, profile));
-  if (!inner.empty()) work.run(kCancellingRules);
+  if (!inner.empty()) work.run(kCancellingRules).finish();
   const auto isRun = [](const Node* node) {
     const auto permutation = permutationOf(node);
     return permutation && (!node->input(0)->shape() || reordersElements(*node->input(0)->shape(), *permutation));
@@ -169,14 +159,15 @@ uint64_t countTransposes(const Model& model, const Profile& profile) {
   return static_cast<uint64_t>(std::ranges::count_if(nodesWithin(copy->mainGraph()), isRun));
 }
 
-std::vector<RewriteLog> arrangeForLayout(Model& model, const Profile& profile, const Strings& skip,
-                                         RewriteSettings& settings) {
-  if (nodesWithChannelsLast(model, profile).empty()) return {};
+Steps arrangeForLayout(Model& model, PassRequest request, RewriteLog& log) {
+  const Profile& profile = *request.settings.target;
+  if (nodesWithChannelsLast(model, profile).empty()) co_return;
   const auto trial = cloneModel(model);
-  RewriteSettings unwatched{.exact = settings.exact};
-  mergeWithRuntimeTransposes(*trial, profile, skip, unwatched);
-  if (countTransposes(*trial, profile) >= countTransposes(model, profile)) return {};
-  return mergeWithRuntimeTransposes(model, profile, skip, settings);
+  const PassRequest unwatched{.skip = request.skip, .settings = {.exact = request.settings.exact, .target = &profile}};
+  RewriteLog trialLog;
+  for (Steps run = mergeWithRuntimeTransposes(*trial, unwatched, trialLog); run.step();) co_yield run.progress() / 2;
+  if (countTransposes(*trial, profile) >= countTransposes(model, profile)) co_return;
+  for (Steps run = mergeWithRuntimeTransposes(model, request, log); run.step();) co_yield (1 + run.progress()) / 2;
 }
 
 }  // namespace netlathe

@@ -4,11 +4,8 @@
 // transpositions, and then cancels those that meet.
 
 #include <cstdint>
-#include <vector>
 
-#include "rewrite/log.h"
-#include "rewrite/settings.h"
-#include "targets/profile.h"
+#include "rewrite/pass_manager.h"
 
 namespace netlathe {
 
@@ -16,8 +13,7 @@ namespace netlathe {
 uint64_t countTransposes(const Model& model, const Profile& profile);
 
 /// Rewrites an optimized model so that more of the runtime's transpositions cancel, if that lowers their count.
-/// It is still plain ONNX. Gives the log of each run of rules, and counts `settings.stopAfter` down.
-std::vector<RewriteLog> arrangeForLayout(Model& model, const Profile& profile, const Strings& skip,
-                                         RewriteSettings& settings);
+/// It is still plain ONNX.
+Steps arrangeForLayout(Model& model, PassRequest request, RewriteLog& log);
 
 }  // namespace netlathe

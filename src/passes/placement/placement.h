@@ -15,9 +15,6 @@ namespace netlathe {
 /// Nothing for a node that the target runs.
 using Obstacle = std::optional<std::string>;
 
-/// As a profile spells it.
-std::string profileLabel(const Operator& op);
-
 /// A runtime computes it while it loads the model, so it is placed nowhere.
 bool isLoadedAsConstant(const Node& node, const Profile& profile);
 

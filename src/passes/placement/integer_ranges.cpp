@@ -1,4 +1,4 @@
-#include "targets/integer_ranges.h"
+#include "passes/placement/integer_ranges.h"
 
 #include <algorithm>
 #include <string_view>

@@ -1,4 +1,4 @@
-#include "targets/wide_splits.h"
+#include "passes/placement/wide_splits.h"
 
 #include <algorithm>
 #include <numeric>

@@ -1,7 +1,8 @@
-#include "inspect/catalogue.h"
+#include "api/catalogue.h"
 
 #include <algorithm>
 
+#include "api/pipeline.h"
 #include "base/json.h"
 #include "passes/optimizer.h"
 
@@ -13,8 +14,6 @@ Json passJson(const Pass& pass) {
   json["name"] = pass.name;
   json["summary"] = pass.summary;
   json["dialect"] = pass.dialect;
-  json["needsStaticShapes"] = pass.needsStaticShapes;
-  json["changesGraph"] = pass.changesGraph;
   Json& rules = json["rules"] = Json::array();
   for (const Rule& rule : pass.rules) {
     Json& entry = rules.emplace_back();
@@ -28,10 +27,7 @@ Json passJson(const Pass& pass) {
 
 }  // namespace
 
-std::string_view exactnessLabel(Exactness exactness) {
-  if (exactness == Exactness::Exact) return "exact";
-  return exactness == Exactness::Rounding ? "rounding" : "lossy";
-}
+std::string_view exactnessLabel(Exactness exactness) { return exactness == Exactness::Exact ? "exact" : "rounding"; }
 
 Strings passNamesOf(const Pipeline& pipeline) {
   Strings names;
@@ -45,6 +41,11 @@ Strings passNamesOf(const Pipeline& pipeline) {
 
 std::string describePasses() {
   Json json;
+  for (const Transform& transform : allTransforms()) {
+    Json& entry = json["transforms"].emplace_back();
+    entry["name"] = transform.name;
+    entry["summary"] = transform.summary;
+  }
   for (const Pipeline& pipeline : passCatalogue().pipelines) {
     Json& entry = json["pipelines"].emplace_back();
     entry["name"] = pipeline.name;

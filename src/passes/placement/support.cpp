@@ -1,12 +1,12 @@
-#include "targets/support.h"
+#include "passes/placement/support.h"
 
 #include <algorithm>
 #include <set>
 
 #include "analysis/inference.h"
 #include "ir/traversal.h"
-#include "targets/layout.h"
-#include "targets/placement.h"
+#include "passes/placement/layout.h"
+#include "passes/placement/placement.h"
 
 namespace netlathe {
 

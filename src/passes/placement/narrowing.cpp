@@ -1,7 +1,7 @@
 // Each chosen node is rebuilt in i32 and followed by a Cast back. Its readers look through that Cast, which goes
 // when the last of them has.
 
-#include "targets/narrowing.h"
+#include "passes/placement/narrowing.h"
 
 #include <algorithm>
 #include <unordered_map>
@@ -10,9 +10,9 @@
 #include "ir/traversal.h"
 #include "kernels/cast.h"
 #include "passes/onnx/match.h"
-#include "targets/integer_ranges.h"
-#include "targets/narrow_region.h"
-#include "targets/placement.h"
+#include "passes/placement/integer_ranges.h"
+#include "passes/placement/narrow_region.h"
+#include "passes/placement/placement.h"
 
 namespace netlathe {
 namespace {

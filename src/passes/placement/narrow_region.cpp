@@ -1,14 +1,14 @@
 // It starts from all candidates, drops each that costs more Casts than it is worth, and then keeps the connected
 // regions that still gain.
 
-#include "targets/narrow_region.h"
+#include "passes/placement/narrow_region.h"
 
 #include <algorithm>
 #include <cstdint>
 #include <unordered_map>
 #include <unordered_set>
 
-#include "targets/integer_ranges.h"
+#include "passes/placement/integer_ranges.h"
 
 namespace netlathe {
 namespace {

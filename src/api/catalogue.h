@@ -7,13 +7,13 @@
 
 namespace netlathe {
 
-/// "exact", "rounding" or "lossy".
+/// "exact" or "rounding".
 std::string_view exactnessLabel(Exactness exactness);
 
 /// The names of a pipeline's passes, in order and each once.
 Strings passNamesOf(const Pipeline& pipeline);
 
-/// Every pipeline, pass and rule, as JSON.
+/// Every transform, pipeline, pass and rule, as JSON.
 std::string describePasses();
 
 }  // namespace netlathe

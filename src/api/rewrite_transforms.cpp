@@ -6,6 +6,7 @@
 #include "passes/optimizer.h"
 #include "passes/placement/tailoring.h"
 #include "passes/schedule.h"
+#include "targets/release.h"
 
 namespace netlathe {
 
@@ -13,6 +14,10 @@ void applySettings(Job& job) {
   job.model.distrustDimNames = job.options.distrustDimNames;
   keepNodes(job.model, job.options.keep);
   if (job.target.alignment) job.model.dataAlignment = static_cast<size_t>(*job.target.alignment);
+  if (isForRecentRuntime(job.target) && job.model.dialect().name() == "onnx") {
+    if (job.model.listsConstantsAsInputs()) job.model.freezeDefaults(job.model.mainGraph());
+    job.model.header.irVersion = std::max(job.model.header.irVersion, kRecentIrVersion);
+  }
 }
 
 Steps runRewrite(Job& job) { return optimizeModel(job.model, job.passes(), job.log, job.userRules); }

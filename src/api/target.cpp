@@ -26,7 +26,10 @@ Json supportJson(const Support& support) {
 }  // namespace
 
 Profile loadProfile(const std::string& target, const Environment& environment) {
-  if (target.starts_with('{') || target.find_first_of("./\\") == std::string::npos) return findProfile(target);
+  // The dots of a release, as in cpu@1.23, make no file name.
+  const size_t stem = target.find_last_not_of("0123456789.");
+  const size_t nameEnd = stem != std::string::npos && target[stem] == '@' ? stem : std::string::npos;
+  if (target.starts_with('{') || target.find_first_of("./\\") >= nameEnd) return findProfile(target);
   const SourceRef file = environment.open(target);
   try {
     if (file->size() > kLargestProfile) fail("it is too large to be a profile");

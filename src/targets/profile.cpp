@@ -1,6 +1,7 @@
 #include "targets/profile.h"
 
 #include <algorithm>
+#include <charconv>
 #include <nlohmann/json.hpp>
 #include <utility>
 
@@ -11,6 +12,21 @@ namespace netlathe {
 namespace {
 
 using ProfileJson = nlohmann::ordered_json;
+
+/// The N of "1.N" or "1.N.P".
+int releaseNumber(std::string_view text) {
+  constexpr int kOldestKnown = 18;
+  const char* end = text.data() + text.size();
+  int number = 0;
+  int patch = 0;
+  std::from_chars_result read{text.data(), std::errc::invalid_argument};
+  if (text.starts_with("1.")) read = std::from_chars(text.data() + 2, end, number);
+  if (read.ec == std::errc() && read.ptr != end && *read.ptr == '.') read = std::from_chars(read.ptr + 1, end, patch);
+  if (read.ec != std::errc() || read.ptr != end || number < kOldestKnown) {
+    failUsage(quote(text), " is no release of ONNX Runtime from 1.18 on, such as 1.23");
+  }
+  return number;
+}
 
 /// One field of a profile, or a part of one.
 class ProfileField {
@@ -113,6 +129,7 @@ constexpr FieldReader kFieldReaders[] = {
     {"summary", [](Profile& p, const ProfileField& f) { p.summary = f.text(); }},
     {"source", [](Profile& p, const ProfileField& f) { p.source = f.text(); }},
     {"version", [](Profile& p, const ProfileField& f) { p.version = f.text(); }},
+    {"oldestRelease", [](Profile& p, const ProfileField& f) { p.oldestRelease = releaseNumber(f.text()); }},
     {"dialect", [](Profile& p, const ProfileField& f) { p.dialect = f.oneOf("onnx", "tflite"); }},
     {"operators", [](Profile& p, const ProfileField& f) { p.operators = f.operators(); }},
     {"lackedTypes", [](Profile& p, const ProfileField& f) { p.lackedTypes = f.types(); }},
@@ -132,6 +149,13 @@ constexpr FieldReader kFieldReaders[] = {
 };
 
 Profile profileNamed(std::string_view name) {
+  if (const size_t at = name.find('@'); at != std::string_view::npos) {
+    Profile profile = profileNamed(name.substr(0, at));
+    if (profile.oldestRelease == 0) failUsage("the target ", quote(profile.name), " takes no release after @");
+    profile.oldestRelease = releaseNumber(name.substr(at + 1));
+    profile.name = name;
+    return profile;
+  }
   Strings names;
   for (const BuiltInProfile& profile : builtInProfiles()) {
     if (profile.name == name) return parseProfile(profile.json, std::string(name));

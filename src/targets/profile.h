@@ -23,6 +23,8 @@ struct Profile {
   std::string source;
   std::string version;
   std::string dialect = "onnx";
+  /// The result is for ONNX Runtime from release 1.N on. 0 for any other back end.
+  int oldestRelease = 0;
 
   /// Operators go by "Conv" or "com.microsoft.Gelu". No types stand for all types, and no list for all operators.
   std::optional<ByOperator<ElementType>> operators;
@@ -67,7 +69,8 @@ struct BuiltInProfile {
 /// The files of src/targets/profiles, by name.
 std::vector<BuiltInProfile> builtInProfiles();
 
-/// A built-in profile by its name, or the one that a JSON object describes. Throws UsageError.
+/// A built-in profile by its name, which may end in a release such as "@1.23", or the one that a JSON object describes.
+/// Throws UsageError.
 Profile findProfile(std::string_view nameOrJson);
 
 /// Throws UsageError. A profile without a name of its own gets `name`.

@@ -11,6 +11,7 @@
 #include "ops/tflite/dialect.h"
 #include "ops/tflite/layout.h"
 #include "ops/tflite/signatures.h"
+#include "runtime/native/native_runtimes.h"
 
 namespace netlathe {
 namespace {
@@ -70,31 +71,25 @@ bool seedRandomNodes(Model& model) {
   return changed;
 }
 
-/// The files of a model in the temporary folder.
-class TemporaryModel {
- public:
-  TemporaryModel(FileSystem& files, std::string_view format) : files_(files) {
-    const char* folder = std::getenv("TMPDIR");
-    if (!folder) folder = std::getenv("TEMP");
-    path_ = cat(StagedFile(files, cat(folder && *folder != '\0' ? folder : "/tmp", '/')).path(), '.', format);
-  }
-  TemporaryModel(const TemporaryModel&) = delete;
-  TemporaryModel& operator=(const TemporaryModel&) = delete;
-  ~TemporaryModel() {
-    files_.remove(path_);
-    files_.remove(path_ + ".data");
-  }
-
-  const std::string& path() const { return path_; }
-
- private:
-  FileSystem& files_;
-  std::string path_;
-};
-
 }  // namespace
 
-const Runtime& runtimeFor(const Model& model) { return isTflite(model) ? kLiteRt : kOnnxRuntime; }
+Runtimes& sharedRuntimes() {
+#ifdef __EMSCRIPTEN__
+  fail("the WebAssembly command cannot load ONNX Runtime; use the native command, with 'pip install onnxruntime'");
+#else
+  static const std::unique_ptr<Runtimes> kRuntimes = nativeRuntimes();
+  return *kRuntimes;
+#endif
+}
+
+RunResult RuntimeSession::run(const Feed& feed, const Strings& outputs) {
+  RunResult result = loaded_.run(feed).take();
+  const std::vector<Tensors> all = std::exchange(result.outputs, {});
+  for (const std::string& name : outputs) {
+    result.outputs.push_back(all.at(static_cast<size_t>(std::ranges::find(outputs_, name) - outputs_.begin())));
+  }
+  return result;
+}
 
 RunnableModel::RunnableModel(const Model& model, std::string name, bool isItsFile, FileSystem& files)
     : model_(cloneModel(model)),
@@ -136,15 +131,16 @@ RunnableModel RunnableModel::enteredAt(const std::string& key) const {
 }
 
 std::unique_ptr<RuntimeSession> RunnableModel::open(const std::string& provider, bool optimizes) const {
-  const TemporaryModel temporary(*files_, model_->dialect().name());
-  if (!isItsFile_) saveModel(*model_, *files_, temporary.path());
-  const Runtime& runtime = runtimeFor(*model_);
+  const Strings outputs = namesInOrder(graph_->outputs());
+  const LoadOptions options{.provider = provider,
+                            .optimizes = optimizes,
+                            .file = isItsFile_ ? name_ : "",
+                            .signature = signature_,
+                            .signatureOutputs = outputs};
   try {
-    return runtime.open(
-        isItsFile_ ? name_ : temporary.path(),
-        {provider, optimizes, signature_, namesInOrder(graph_->inputs()), namesInOrder(graph_->outputs())});
+    return std::make_unique<RuntimeSession>(sharedRuntimes(), *model_, options, outputs);
   } catch (const Error& error) {
-    fail(runtime.name, " cannot load ", printable(name_), ": ", error.what());
+    fail(runtimeFor(*model_).name(), " cannot load ", printable(name_), ": ", error.what());
   }
 }
 

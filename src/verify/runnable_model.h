@@ -8,8 +8,23 @@
 
 namespace netlathe {
 
-/// The one for the model's dialect.
-const Runtime& runtimeFor(const Model& model);
+class RuntimeSession {
+ public:
+  RuntimeSession(Runtimes& runtimes, const Model& model, LoadOptions options, Strings outputs)
+      : loaded_(runtimes, model, std::move(options)), outputs_(std::move(outputs)) {
+    loadSeconds_ = loaded_.load().take().loadSeconds;
+  }
+  double loadSeconds() const { return loadSeconds_; }
+  RunResult run(const Feed& feed, const Strings& outputs);
+
+ private:
+  LoadedModel loaded_;
+  Strings outputs_;
+  double loadSeconds_;
+};
+
+Runtimes& sharedRuntimes();
+inline Runtime& runtimeFor(const Model& model) { return sharedRuntimes().of(model); }
 
 /// A model to open in its runtime. It goes there as its own file if it can, so that no code of this project stands
 /// between them, and otherwise through a temporary file.

@@ -266,7 +266,7 @@ class Verifier {
 }  // namespace
 
 void requireRuntime(const Model& model, const VerifyOptions& options) {
-  sayingNotChecked([&] { runtimeFor(model).requireProvider(options.provider); });
+  sayingNotChecked([&] { runtimeFor(model).require(options.provider).take(); });
 }
 
 Verification verifyModels(const RunnableModel& original, const RunnableModel& changed, const VerifyOptions& options,
@@ -274,7 +274,7 @@ Verification verifyModels(const RunnableModel& original, const RunnableModel& ch
   const Runtime& runtime = runtimeFor(original.model());
   if (&runtimeFor(changed.model()) != &runtime) fail("not checked: one model is ONNX, and the other TFLite");
   requireRuntime(original.model(), options);
-  Verification result{.runtimeName = runtime.name,
+  Verification result{.runtimeName = runtime.name(),
                       .runtime = runtime.version(),
                       .provider = options.provider,
                       .tolerance = options.tolerance.value_or(suitableTolerance(original.model(), changed.model()))};

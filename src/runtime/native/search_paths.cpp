@@ -1,6 +1,6 @@
 #ifndef __EMSCRIPTEN__
 
-#include "runtime/search_paths.h"
+#include "runtime/native/search_paths.h"
 
 #include <cstdlib>
 

@@ -1,26 +1,15 @@
-#include "runtime/library.h"
+#ifndef __EMSCRIPTEN__
 
-#include "base/error.h"
-
-#ifdef __EMSCRIPTEN__
-
-namespace netlathe {
-
-void* findRuntimeEntry() {
-  fail("the WebAssembly command cannot load ONNX Runtime; use the native command, with 'pip install onnxruntime'");
-}
-
-}  // namespace netlathe
-
-#else
+#include "runtime/native/library.h"
 
 #include <algorithm>
 #include <filesystem>
 #include <string>
 
+#include "base/error.h"
 #include "io/native_path.h"
-#include "runtime/search_paths.h"
-#include "runtime/shared_library.h"
+#include "runtime/native/search_paths.h"
+#include "runtime/native/shared_library.h"
 
 namespace netlathe {
 namespace {
@@ -67,8 +56,8 @@ void* firstEntryOf(const Paths& libraries, std::string& cause) {
 
 }  // namespace
 
-void* findRuntimeEntry() {
-  const std::string chosen = environmentText(kRuntimeVariable);
+void* findRuntimeEntry(const std::string& place) {
+  const std::string chosen = place.empty() ? environmentText(kRuntimeVariable) : place;
   std::string cause = chosen;
   if (chosen.empty()) {
     if (void* entry = firstEntryOf(usualLibraries(), cause)) return entry;
@@ -78,7 +67,7 @@ void* findRuntimeEntry() {
   addLibrariesIn(chosen, libraries);
   if (libraries.empty()) libraries.emplace_back(chosen);
   if (void* entry = firstEntryOf(libraries, cause)) return entry;
-  fail(kRuntimeVariable, " does not lead to ONNX Runtime's library: ", printable(cause));
+  fail(place.empty() ? kRuntimeVariable : quote(place), " does not lead to ONNX Runtime's library: ", printable(cause));
 }
 
 }  // namespace netlathe

@@ -1,12 +1,17 @@
-// Sessions of ONNX Runtime.
+#ifndef __EMSCRIPTEN__
+
+#include "runtime/native/onnx_runtime.h"
 
 #include <algorithm>
 #include <cctype>
 #include <cstdint>
+#include <cstdlib>
 
 #include "base/error.h"
+#include "base/failure.h"
 #include "base/stopwatch.h"
-#include "runtime/ort_api.h"
+#include "runtime/native/ort_api.h"
+#include "runtime/native/search_paths.h"
 #include "runtime/runtime.h"
 
 #ifdef _WIN32
@@ -54,6 +59,15 @@ std::string providerName(std::string_view provider) {
        "; install a build that has it, such as onnxruntime-gpu or onnxruntime-openvino");
 }
 
+/// Releases before 1.22 append a provider only by this name.
+std::string shortProviderName(std::string_view provider) {
+  for (const char* name : {"DML", "XNNPACK", "WEBNN", "WebGPU", "AZURE", "JS"}) {
+    if (providerKey(name) == providerKey(provider)) return name;
+  }
+  const std::string name = providerName(provider);
+  return name.substr(0, name.find(kProviderEnding));
+}
+
 void appendProvider(void* options, std::string_view provider) {
   const std::string key = providerKey(provider);
   if (key == "tensorrt") {
@@ -65,7 +79,7 @@ void appendProvider(void* options, std::string_view provider) {
     const OrtHandle settings = owned(askOrt<void*>(Ort::CreateCudaProviderOptions), Ort::ReleaseCudaProviderOptions);
     callOrt(Ort::AppendCudaProvider, options, settings.get());
   } else if (key != "cpu") {
-    callOrt(Ort::AppendProvider, options, providerName(provider).c_str(), kOmitted, kOmitted, size_t{0});
+    callOrt(Ort::AppendProvider, options, shortProviderName(provider).c_str(), kOmitted, kOmitted, size_t{0});
   }
 }
 
@@ -119,62 +133,76 @@ void collectTensors(void* value, Tensors& tensors) {
   }
 }
 
-class OrtSession final : public RuntimeSession {
- public:
-  OrtSession(const std::string& path, std::string_view provider, bool optimizes);
-
-  double loadSeconds() const override { return loadSeconds_; }
-  RunResult run(const Feed& feed, const Strings& outputs) override;
-
- private:
-  OrtHandle session_;
-  double loadSeconds_ = 0;
-};
-
-OrtSession::OrtSession(const std::string& path, std::string_view provider, bool optimizes) {
-  void* environment = ortEnvironment();
-  const OrtHandle options = owned(askOrt<void*>(Ort::CreateSessionOptions), Ort::ReleaseSessionOptions);
-  callOrt(Ort::SetSessionGraphOptimizationLevel, options.get(), optimizes ? kAllOptimizations : 0);
-  appendProvider(options.get(), provider);
-  const Stopwatch watch;
-#ifdef _WIN32
-  const std::wstring file = nativePath(path);
-#else
-  const std::string& file = path;
-#endif
-  session_ = owned(askOrt<void*>(Ort::CreateSession, environment, file.c_str(), options.get()), Ort::ReleaseSession);
-  loadSeconds_ = watch.seconds();
-}
-
-RunResult OrtSession::run(const Feed& feed, const Strings& outputs) {
-  std::vector<OrtHandle> handles;
-  std::vector<const char*> inputNames;
-  std::vector<void*> inputs;
-  for (const auto& [name, array] : feed) {
-    inputNames.push_back(name.c_str());
-    inputs.push_back(handles.emplace_back(toOrtValue(array)).get());
-  }
-  std::vector<const char*> outputNames;
-  for (const std::string& name : outputs) outputNames.push_back(name.c_str());
-  std::vector<void*> values(outputs.size());
-  const Stopwatch watch;
-  callOrt(Ort::Run, session_.get(), kOmitted, inputNames.data(), inputs.data(), inputs.size(), outputNames.data(),
-          outputNames.size(), values.data());
-  RunResult result{std::vector<Tensors>(values.size()), watch.seconds()};
-  for (void* value : values) handles.push_back(owned(value, Ort::ReleaseValue));
-  for (size_t index = 0; index < values.size(); ++index) collectTensors(values[index], result.outputs[index]);
-  return result;
-}
-
 }  // namespace
 
-constinit const Runtime kOnnxRuntime{
-    .name = "ONNX Runtime",
-    .version = ortVersion,
-    .requireProvider = [](std::string_view provider) { providerName(provider); },
-    .open = [](const std::string& path, const SessionOptions& options) -> std::unique_ptr<RuntimeSession> {
-      return std::make_unique<OrtSession>(path, options.provider, options.optimizes);
-    },
-};
+Strings OnnxServer::answer(Strings request) {
+  try {
+    apiBase(library_);
+    MessageReader fields(std::move(request));
+    const std::string command = fields.text();
+    if (command == "open") return open(fields);
+    if (command == "run") return run(fields);
+    if (command == "close") {
+      sessions_.erase(fields.text());
+      return {"ok"};
+    }
+    providerName(fields.text());
+    return {"ok", ortVersion()};
+  } catch (...) {
+    return {"error", currentFailure().message};
+  }
+}
+
+Strings OnnxServer::open(MessageReader& request) {
+  const std::string id = request.text();
+#ifdef _WIN32
+  const std::wstring file = nativePath(request.text());
+#else
+  const std::string file = request.text();
+#endif
+  void* environment = ortEnvironment();
+  const OrtHandle options = owned(askOrt<void*>(Ort::CreateSessionOptions), Ort::ReleaseSessionOptions);
+  appendProvider(options.get(), request.text());
+  callOrt(Ort::SetSessionGraphOptimizationLevel, options.get(), request.count() != 0 ? kAllOptimizations : 0);
+  callOrt(Ort::SetIntraOpNumThreads, options.get(), std::max(0, std::atoi(environmentText("OMP_NUM_THREADS").c_str())));
+  // The threads of a model that has just run would slow the next one down.
+  callOrt(Ort::AddSessionConfigEntry, options.get(), "session.force_spinning_stop", "1");
+  const Stopwatch watch;
+  sessions_[id] =
+      owned(askOrt<void*>(Ort::CreateSession, environment, file.c_str(), options.get()), Ort::ReleaseSession);
+  return {"ok", cat(watch.seconds())};
+}
+
+Strings OnnxServer::run(MessageReader& request) {
+  const OrtHandle& session = sessions_.at(request.text());
+  const Strings outputs = request.names();
+  Strings inputs;
+  std::vector<OrtHandle> handles;
+  std::vector<void*> given;
+  while (!request.isAtEnd()) {
+    inputs.push_back(request.text());
+    given.push_back(handles.emplace_back(toOrtValue(request.tensor())).get());
+  }
+  const auto pointersTo = [](const Strings& names) {
+    std::vector<const char*> pointers;
+    for (const std::string& name : names) pointers.push_back(name.c_str());
+    return pointers;
+  };
+  std::vector<void*> values(outputs.size());
+  const Stopwatch watch;
+  callOrt(Ort::Run, session.get(), kOmitted, pointersTo(inputs).data(), given.data(), given.size(),
+          pointersTo(outputs).data(), outputs.size(), values.data());
+  Strings answer{"ok", cat(watch.seconds())};
+  for (void* value : values) handles.push_back(owned(value, Ort::ReleaseValue));
+  for (void* value : values) {
+    Tensors tensors;
+    collectTensors(value, tensors);
+    answer.push_back(cat(tensors.size()));
+    for (const Array& tensor : tensors) appendTensor(answer, tensor);
+  }
+  return answer;
+}
 
 }  // namespace netlathe
+
+#endif

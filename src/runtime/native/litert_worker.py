@@ -1,6 +1,7 @@
-"""Runs TFLite models for litert.cpp. The command holds this text, and starts it with `python3 -c`.
+"""Answers the requests of link.h with LiteRT. The command holds this text, and starts it with `python3 -c`.
 
-A request's first field is `version`, `open` or `run`. An answer's first field is an error, or empty.
+The C API of the same package is no substitute: it refuses variable tensors and outputs whose sizes depend on the data,
+and crashes on a constant output.
 """
 
 # ruff: noqa: E402
@@ -14,8 +15,10 @@ sys.path[:] = [folder for folder in sys.path if folder]
 import math
 import os
 import re
+import select
 import struct
 import textwrap
+import threading
 import time
 from collections import deque
 from collections.abc import Callable
@@ -58,19 +61,20 @@ class Request(deque[bytes]):
 
 def tensor_fields(tensor: Any) -> list[bytes]:
     if tensor is None:
-        return [b""]
+        return [b"0"]
     array = np.asarray(tensor)
-    shape = np.array(array.shape, np.int64).tobytes()
+    shape = " ".join(map(str, array.shape)).encode()
     if array.dtype.kind in "OS":
-        return [b"string", shape, *map(bytes, array.flat)]
+        return [b"1", b"string", shape, *map(bytes, array.flat)]
     if array.dtype not in TYPE_NAMES:
         raise ValueError(f"tensors of {array.dtype} cannot be passed")
-    return [TYPE_NAMES[array.dtype].encode(), shape, array.tobytes()]
+    return [b"1", TYPE_NAMES[array.dtype].encode(), shape, array.tobytes()]
 
 
 class Session:
     def __init__(self, request: Request) -> None:
-        path, self.delegates, self.signature = request.text(), request.text() == "xnnpack", request.text()
+        path, provider, optimizes = request.text(), request.text(), request.text() == "1"
+        self.delegates, self.signature = optimizes or provider == "xnnpack", request.text()
         self.inputs, self.outputs = request.names(), request.names()
         resolvers = (DELEGATED, PLAIN) if self.delegates else (PLAIN, DELEGATED)
         # The second stands by. It is opened now, while the file is there.
@@ -128,25 +132,32 @@ class Session:
         return self.interpreter.get_tensor(details["index"])
 
 
-class Worker:
-    session: Session | None = None
+def answer(request: Request, sessions: dict[str, Session]) -> list[bytes]:
+    command, subject = request.text(), request.text()
+    if command == "describe":
+        if subject not in ("cpu", "xnnpack"):
+            raise ValueError(f"LiteRT has no provider '{subject}', only cpu, xnnpack")
+        return [ai_edge_litert.__version__.encode()]
+    if command == "open":
+        sessions[subject] = Session(request)
+        return [str(sessions[subject].load_seconds).encode()]
+    if command == "close":
+        del sessions[subject]
+        return []
+    wanted, feed = request.names(), {}
+    while request:
+        name = request.text()
+        feed[name] = request.tensor()
+    results, seconds = sessions[subject].run(feed)
+    return [str(seconds).encode(), *(field for name in wanted for field in tensor_fields(results.get(name)))]
 
-    def answer(self, request: Request) -> list[bytes]:
-        command = request.text()
-        if command == "version":
-            return [ai_edge_litert.__version__.encode()]
-        if command == "open":
-            self.session = None
-            self.session = Session(request)
-            return [struct.pack("d", self.session.load_seconds)]
-        if self.session is None:
-            raise RuntimeError("LiteRT crashed")
-        wanted, feed = request.names(), {}
-        while request:
-            name = request.text()
-            feed[name] = request.tensor()
-        results, seconds = self.session.run(feed)
-        return [struct.pack("d", seconds), *(field for name in wanted for field in tensor_fields(results.get(name)))]
+
+def end_with_parent() -> None:
+    """A run that never ends must not outlive the command."""
+    connection = select.poll()
+    connection.register(0, select.POLLHUP)
+    connection.poll()
+    os._exit(0)
 
 
 def explain(error: Exception) -> str:
@@ -162,12 +173,12 @@ def serve(requests: BinaryIO) -> None:
     def count() -> int:
         return int.from_bytes(requests.read(8), sys.byteorder)
 
-    worker = Worker()
+    sessions: dict[str, Session] = {}
     while request := Request([requests.read(count()) for _ in range(count())]):
         try:
-            fields = [b"", *worker.answer(request)]
+            fields = [b"ok", *answer(request, sessions)]
         except Exception as error:
-            fields = [os.fsencode(explain(error))]
+            fields = [b"error", os.fsencode(explain(error))]
         ANSWERS.write(struct.pack("Q", len(fields)))
         for field in fields:
             ANSWERS.write(struct.pack("Q", len(field)))
@@ -175,4 +186,5 @@ def serve(requests: BinaryIO) -> None:
         ANSWERS.flush()
 
 
+threading.Thread(target=end_with_parent, daemon=True).start()
 serve(sys.stdin.buffer)

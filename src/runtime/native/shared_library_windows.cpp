@@ -3,7 +3,7 @@
 #include <windows.h>
 
 #include "io/system_cause.h"
-#include "runtime/shared_library.h"
+#include "runtime/native/shared_library.h"
 
 namespace netlathe {
 

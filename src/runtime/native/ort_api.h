@@ -9,7 +9,7 @@
 
 #include "base/error.h"
 #include "base/text.h"
-#include "runtime/library.h"
+#include "runtime/native/library.h"
 
 namespace netlathe {
 
@@ -22,6 +22,7 @@ enum class Ort : uint8_t {
   Run = 9,
   CreateSessionOptions = 10,
   SetSessionGraphOptimizationLevel = 23,
+  SetIntraOpNumThreads = 24,
   CreateTensorAsOrtValue = 48,
   GetTensorMutableData = 51,
   FillStringTensor = 52,
@@ -42,6 +43,7 @@ enum class Ort : uint8_t {
   ReleaseSessionOptions = 100,
   GetAvailableProviders = 125,
   ReleaseAvailableProviders = 126,
+  AddSessionConfigEntry = 130,
   AppendTensorRtProvider = 170,
   CreateTensorRtProviderOptions = 171,
   ReleaseTensorRtProviderOptions = 174,
@@ -63,8 +65,9 @@ struct OrtApiBase {
   const char* (*getVersionString)();
 };
 
-inline const OrtApiBase& apiBase() {
-  static const OrtApiBase* const kBase = reinterpret_cast<const OrtApiBase* (*)()>(findRuntimeEntry())();
+/// The first call that succeeds decides the library.
+inline const OrtApiBase& apiBase(const std::string& place = {}) {
+  static const OrtApiBase* const kBase = reinterpret_cast<const OrtApiBase* (*)()>(findRuntimeEntry(place))();
   return *kBase;
 }
 

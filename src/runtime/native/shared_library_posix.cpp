@@ -7,7 +7,7 @@
 #include <mach-o/dyld.h>
 #endif
 
-#include "runtime/shared_library.h"
+#include "runtime/native/shared_library.h"
 
 namespace netlathe {
 

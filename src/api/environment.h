@@ -9,12 +9,16 @@
 
 namespace netlathe {
 
+class Runtimes;
+
 /// What a front end supplies for one job. Each part is optional.
 struct Environment {
   /// Where paths lead.
   FileSystem* files = nullptr;
   /// Gives what an option names, such as a sample, if the front end holds it. Otherwise the name is a path.
   SourceOpener held;
+  /// To run models in: see runtime/runtime.h.
+  Runtimes* runtimes = nullptr;
   /// See `UserRules`.
   std::string rules;
   UserRules::Caller callRule;

@@ -7,6 +7,8 @@
 
 namespace netlathe {
 
+class Runtimes;
+
 /// What the command line needs from the process that it runs in: a native one, or Node.
 class Host {
  public:
@@ -16,6 +18,7 @@ class Host {
   virtual ~Host() = default;
 
   virtual FileSystem& files() = 0;
+  virtual Runtimes* runtimes() { return nullptr; }
   /// With any missing parents; one that exists is fine. Throws FileError.
   virtual void makeFolder(const std::string& path) = 0;
   /// To standard output. Throws Error.

@@ -10,6 +10,7 @@
 #include "cli/platform/process.h"
 #include "io/native_path.h"
 #include "io/system_cause.h"
+#include "runtime/native/native_runtimes.h"
 
 namespace netlathe {
 namespace {
@@ -19,6 +20,7 @@ volatile std::sig_atomic_t pendingSignal = 0;
 class NativeHost final : public Host {
  public:
   FileSystem& files() override { return nativeFileSystem(); }
+  Runtimes* runtimes() override { return runtimes_.get(); }
 
   void makeFolder(const std::string& path) override {
     std::error_code error;
@@ -47,6 +49,9 @@ class NativeHost final : public Host {
   }
 
   bool isInterrupted() override { return pendingSignal != 0; }
+
+ private:
+  std::unique_ptr<Runtimes> runtimes_ = nativeRuntimes();
 };
 
 }  // namespace

@@ -52,7 +52,8 @@ void optimizeFile(Session& session, const Arguments& arguments, Host& host) {
   session.checkOutput(host.files(), output, arguments.options);
   if (reportPath) checkReportPath(*reportPath, arguments, host);
 
-  Environment environment{.files = &host.files(), .timesRules = reportPath || arguments.has(kJsonFlag)};
+  Environment environment{
+      .files = &host.files(), .runtimes = host.runtimes(), .timesRules = reportPath || arguments.has(kJsonFlag)};
   if (const auto folder = arguments.value(kDumpFlag)) environment.afterPass = passDumper(*folder, host);
   ProgressLine progress(host, arguments.has(kQuietFlag));
   for (Steps run = session.optimize(arguments.options, environment); run.step();) {

@@ -1,6 +1,7 @@
 #include "library/netlathe.h"
 
 #include "api/session.h"
+#include "runtime/native/native_runtimes.h"
 
 namespace netlathe {
 
@@ -10,7 +11,8 @@ std::string optimize(const std::string& input, const std::string& output, const 
   Session session(loadModel(files, input));
   session.worksInPlace = true;
   session.checkOutput(files, output, parsed);
-  session.optimize(parsed, {.files = &files}).finish();
+  const std::unique_ptr<Runtimes> runtimes = nativeRuntimes();
+  session.optimize(parsed, {.files = &files, .runtimes = runtimes.get()}).finish();
   session.save(files, output, parsed);
   return toJson(session.report());
 }

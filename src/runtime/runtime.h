@@ -1,11 +1,12 @@
 #pragma once
 
 // Running a model in the runtime that a front end supplies. Natively a run is done as soon as it is asked for. In
-// JavaScript it is done between two steps, so work that advances in steps asks in one and looks in the next:
+// JavaScript it is done between two steps, so code that runs models is a coroutine of `Steps`:
 //
-//   if (!run_) run_ = loaded_.run(feeds_[next_]);
-//   if (!run_->isDone()) return true;
-//   use(std::exchange(run_, {})->take());
+//   LoadedModel loaded(runtimes, model, {.results = values});
+//   Run run = loaded.run(feed);
+//   while (!run.isDone()) co_yield progress;
+//   use(run.take().outputs);
 
 #include <deque>
 #include <functional>
@@ -45,7 +46,7 @@ struct RunResult {
 /// The answer to one request.
 class Run {
  public:
-  /// It never waits. In JavaScript, return from the step while it is false.
+  /// It never waits. In JavaScript, end the step while it is false.
   bool isDone();
   /// Once it is done. Throws Error with the runtime's reason.
   RunResult take();

@@ -11,7 +11,7 @@ test("inspect takes its options", async () => {
   assert.deepEqual([found.multiplyAdds.total, found.relation, found.fileBytes], [24, "before", bytes.length]);
   assert.deepEqual(found.steps[1].creates, [{ name: "y", type: "f32[3,2]" }]);
   await assert.rejects(inspect(bytes, { step: "dfs" }), UsageError);
-  await assert.rejects(inspect(bytes, { show: "pairs" }), UsageError);
+  await assert.rejects(inspect(bytes, { show: ["nodes"] }), UsageError);
 });
 
 test("inspecting leaves an open model as it is", async () => {

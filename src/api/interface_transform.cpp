@@ -1,24 +1,55 @@
 #include <algorithm>
+#include <utility>
 
+#include "analysis/inference.h"
 #include "api/transforms.h"
+#include "passes/adapt/cuts.h"
+#include "passes/adapt/input_sizes.h"
+#include "passes/adapt/ports.h"
 #include "passes/interface.h"
 
 namespace netlathe {
 namespace {
 
-/// Applies the shapes and values either of the inputs that `options.inputs` makes, or of all others.
-void assignInputs(Model& model, const Options& options, bool ofCut) {
-  const auto isDue = [&](const Assignment& assignment) {
-    const Strings& cut = options.inputs;
-    return ofCut == (assignment.name.empty() ? !cut.empty() : std::count(cut.begin(), cut.end(), assignment.name) > 0);
-  };
-  for (const Assignment& shape : options.inputShape) {
-    if (isDue(shape)) setInputShape(model, shape.name, sizesOf(shape));
+/// The shapes and values either of the inputs that a cut makes, or of all others.
+class InputAssignments {
+ public:
+  InputAssignments(Model& model, const Options& options, const Strings& cut, bool ofCut) : model_(model) {
+    const auto isDue = [&](const Assignment& assignment) {
+      return ofCut == (assignment.name.empty() ? !cut.empty() : std::ranges::count(cut, assignment.name) > 0);
+    };
+    for (const Assignment& shape : options.inputShape) {
+      if (!isDue(shape)) continue;
+      for (SizeChange& change : setOpenSizes(model, shape.name, sizesOf(shape))) {
+        std::erase_if(changes,
+                      [&](const SizeChange& each) { return each.input == change.input && each.axis == change.axis; });
+        changes.push_back(std::move(change));
+      }
+    }
+    for (const Assignment& value : options.inputValue) {
+      if (!isDue(value)) continue;
+      if (std::ranges::count(changes, findInput(model, value.name)->name, &SizeChange::input) > 0) {
+        waiting_.push_back(&value);
+      } else {
+        setInputValue(model, value.name, elementsOf(value));
+      }
+    }
   }
-  for (const Assignment& value : options.inputValue) {
-    if (isDue(value)) setInputValue(model, value.name, elementsOf(value));
+
+  bool hasWaitingValues() const { return !waiting_.empty(); }
+
+  /// Changes the sizes that the file fixes, and then gives their inputs any values.
+  Steps finish(RewriteLog& log) {
+    for (Steps run = changeFixedSizes(model_, std::exchange(changes, {}), log); run.step();) co_yield run.progress();
+    for (const Assignment* value : std::exchange(waiting_, {})) setInputValue(model_, value->name, elementsOf(*value));
   }
-}
+
+  SizeChanges changes;
+
+ private:
+  Model& model_;
+  std::vector<const Assignment*> waiting_;
+};
 
 /// Empty for the model's own.
 Strings wantedOutputs(const Model& model, const Options& options) {
@@ -34,6 +65,27 @@ Strings wantedOutputs(const Model& model, const Options& options) {
   return outputs;
 }
 
+Steps cutAndResize(Model& model, const Options& options, bool changesFixedSizes, RewriteLog& log) {
+  Strings cut;
+  for (const std::string& word : options.inputs) cut.push_back(nameInCut(model, word));
+  InputAssignments own(model, options, cut, false);
+  if (!changesFixedSizes) own.changes.clear();
+  // The sizes at a cut follow from those of the old inputs. Otherwise only what is kept needs to take new sizes.
+  if (!cut.empty() || own.hasWaitingValues()) {
+    for (Steps run = own.finish(log); run.step();) co_yield run.progress();
+  }
+  logChanges(model, "interface", log, [&] { cutGraph(model, options.inputs, wantedOutputs(model, options)); });
+  InputAssignments ofCut(model, options, cut, true);
+  if (!changesFixedSizes) ofCut.changes.clear();
+  if (options.freezeInitializers) model.freezeDefaults(model.mainGraph());
+  for (InputAssignments* each : {&own, &ofCut}) {
+    for (Steps run = each->finish(log); run.step();) co_yield run.progress();
+  }
+  if (options.inputShape.empty() || !changesFixedSizes) co_return;
+  inferModel(model);
+  requireSizesFit(model);
+}
+
 }  // namespace
 
 bool changesInterface(const Options& options) {
@@ -42,15 +94,17 @@ bool changesInterface(const Options& options) {
 }
 
 void changeInterface(Model& model, const Options& options) {
-  // The shapes of the original inputs come first, as the shapes at a cut follow from them.
-  assignInputs(model, options, false);
-  extractSubgraph(model, options.inputs, wantedOutputs(model, options));
-  assignInputs(model, options, true);
-  if (options.freezeInitializers) model.freezeDefaults(model.mainGraph());
+  RewriteLog log;
+  cutAndResize(model, options, false, log).finish();
+  changeInputForms(model, options, true);
+  changeOutputForms(model, options);
+  if (!options.rename.empty()) renamePorts(model, options.rename);
 }
 
-Steps runInterface(Job& job) {
-  logChanges(job.model, "interface", job.log, [&job] { changeInterface(job.model, job.options); });
+Steps runInterface(Job& job) { return cutAndResize(job.model, job.options, true, job.log); }
+
+Steps runSizeCheck(Job& job) {
+  requireSizesFit(job.model);
   co_return;
 }
 

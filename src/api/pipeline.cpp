@@ -14,18 +14,28 @@ bool always(const Options& /*options*/) { return true; }
 
 // clang-format off
 constexpr Transform kTransforms[] = {
-    {"interface", "Cuts the graph, and fixes the sizes and values of inputs",
+    {"interface", "Cuts the graph, and fixes or changes the sizes and values of inputs",
      changesInterface, runInterface},
+    {"input-forms", "Makes inputs take another type, layout, order of channels or scale",
+     changesInputForms, runInputForms},
+    {"output-forms", "Appends functions to outputs, and converts their types",
+     [](const Options& o) { return !o.append.empty() || !o.outputType.empty(); }, runOutputForms},
+    {"metadata", "Sets and removes entries of the metadata",
+     [](const Options& o) { return !o.metadata.empty(); }, runMetadata},
     {"opset", "Moves the model to another opset",
      [](const Options& o) { return o.opset.has_value(); }, runOpset},
     {"rewrite", "Runs the passes until none has anything left to do",
      always, runRewrite},
+    {"size-check", "Refuses sizes that the simpler graph shows to be impossible",
+     [](const Options& o) { return !o.inputShape.empty(); }, runSizeCheck},
     {"placement", "Fits the graph to where the target places each node",
      [](const Options& o) { return !o.target.empty(); }, runPlacement},
     {"fp16", "Computes in float16, or stores weights in it",
      [](const Options& o) { return o.fp16 || o.fp16Io || o.fp16Weights; }, runHalfPrecision},
     {"schedule", "Puts the nodes in another order",
      [](const Options& o) { return !o.schedule.empty() && o.schedule != "file"; }, runSchedule},
+    {"rename", "Renames inputs and outputs",
+     [](const Options& o) { return !o.rename.empty(); }, runRename},
 };
 // clang-format on
 

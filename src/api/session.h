@@ -45,6 +45,9 @@ class Session {
   Steps optimize(Options options, Environment environment = {});
   /// See `Editing`.
   Steps edit(std::string edits, std::vector<PayloadRef> buffers);
+  /// Appends the model of `second`, as `options.connect` says, and returns what the user should know. Optimize the
+  /// result before saving it. It needs the sources of both.
+  Strings merge(Session& second, const Options& options);
   /// False if there is nothing to take back.
   bool undo();
 

@@ -10,9 +10,18 @@ namespace netlathe {
 void applySettings(Job& job);
 
 bool changesInterface(const Options& options);
+bool changesInputForms(const Options& options);
+void changeInputForms(Model& model, const Options& options, bool exact);
+void changeOutputForms(Model& model, const Options& options);
+/// Gives a reference the inputs and outputs of the result, by plain nodes. Sizes that the file fixes stay.
 void changeInterface(Model& model, const Options& options);
 
 Steps runInterface(Job& job);
+Steps runInputForms(Job& job);
+Steps runOutputForms(Job& job);
+Steps runMetadata(Job& job);
+Steps runSizeCheck(Job& job);
+Steps runRename(Job& job);
 Steps runOpset(Job& job);
 Steps runRewrite(Job& job);
 Steps runPlacement(Job& job);

@@ -52,10 +52,12 @@ struct Command {
 inline constexpr Operand kInputOperand{"IN", "The model to read. Its format is recognized by its content"};
 inline constexpr Operand kOutputOperand{"OUT", "The file to write, which may be IN. Its ending picks the format"};
 inline constexpr Flag kJsonFlag{"json", "", "Print JSON"};
+inline constexpr Flag kQuietFlag{"quiet", "", "Print neither the table nor progress"};
 
 // Each is defined in a file of its name, and listed in command_line.cpp.
 extern const Command kOptimizeCommand;
 extern const Command kConvertCommand;
+extern const Command kMergeCommand;
 extern const Command kInspectCommand;
 extern const Command kDiffCommand;
 extern const Command kPlanCommand;

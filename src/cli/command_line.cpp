@@ -10,9 +10,9 @@
 namespace netlathe {
 namespace {
 
-constexpr const Command* kCommands[] = {&kOptimizeCommand, &kConvertCommand, &kInspectCommand,
-                                        &kDiffCommand,     &kPlanCommand,    &kVerifyCommand,
-                                        &kPassesCommand,   &kTargetsCommand, &kCompletionCommand};
+constexpr const Command* kCommands[] = {&kOptimizeCommand, &kConvertCommand,   &kMergeCommand,  &kInspectCommand,
+                                        &kDiffCommand,     &kPlanCommand,      &kVerifyCommand, &kPassesCommand,
+                                        &kTargetsCommand,  &kCompletionCommand};
 
 bool asksAboutProgram(std::string_view word) { return word == "--help" || word == "-h" || word == "--version"; }
 

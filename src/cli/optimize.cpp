@@ -11,7 +11,6 @@ namespace netlathe {
 namespace {
 
 constexpr Flag kReportFlag{"report", "FILE", "Write the full report as .json, or a page with the memory plan as .html"};
-constexpr Flag kQuietFlag{"quiet", "", "Print neither the table nor progress"};
 constexpr Flag kDumpFlag{"dump-after-each-pass", "DIR", "Write the graph as text after each pass that changes it"};
 constexpr Flag kOptimizeFlags[] = {kReportFlag, kJsonFlag, kQuietFlag, kDumpFlag};
 constexpr Operand kOptimizeOperands[] = {kInputOperand, kOutputOperand};

@@ -146,7 +146,9 @@ std::string OptionSpec::choose(std::string_view word) const {
 std::vector<const OptionSpec*> optionsOf(std::string_view command) {
   std::vector<const OptionSpec*> specs;
   for (const OptionSpec& spec : kOptionTable) {
-    if (command.empty() || hasWord(spec.commands, command)) specs.push_back(&spec);
+    // Merging ends in an optimization.
+    const bool isInherited = command == "merge" && hasWord(spec.commands, "optimize");
+    if (command.empty() || hasWord(spec.commands, command) || isInherited) specs.push_back(&spec);
   }
   return specs;
 }

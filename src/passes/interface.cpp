@@ -10,6 +10,7 @@
 #include "analysis/stated_types.h"
 #include "base/error.h"
 #include "ir/traversal.h"
+#include "passes/adapt/workbench.h"
 
 namespace netlathe {
 namespace {
@@ -45,13 +46,13 @@ class ValueIndex {
   Strings names_;
 };
 
-Value* findInput(const Model& model, const std::string& name) {
+Value* findPort(std::span<Value* const> ports, std::string_view side, const std::string& name) {
   Strings names;
   Values required;
-  for (Value* input : model.mainGraph()->inputs()) {
-    if (input->name == name) return input;
-    names.push_back(input->name);
-    if (!input->tensor) required.push_back(input);
+  for (Value* port : ports) {
+    if (port->name == name) return port;
+    names.push_back(port->name);
+    if (port->kind() != ValueKind::Input || !port->tensor) required.push_back(port);
   }
   if (!name.empty()) {
     // TensorFlow's "input:0" loses its ending when the list, or that ending, is left out.
@@ -61,9 +62,9 @@ Value* findInput(const Model& model, const std::string& name) {
         longer == names.end() ? suggestion(name, names) : cat("; did you mean ", quote(*longer), '?');
     const bool listsAll = hint.empty() && !names.empty() && names.size() <= 8;
     std::ranges::transform(names, names.begin(), quote);
-    fail("the model has no input ", quote(name), listsAll ? cat("; it has ", join(names)) : hint);
+    fail("the model has no ", side, ' ', quote(name), listsAll ? cat("; it has ", join(names)) : hint);
   }
-  if (required.size() != 1) fail("the model has ", required.size(), " inputs, so name the one that is meant");
+  if (required.size() != 1) fail("the model has ", required.size(), ' ', side, "s, so name the one that is meant");
   return required[0];
 }
 
@@ -76,7 +77,8 @@ Declaration declarationFor(const Graph& graph, const Value& value) {
   for (const auto& [name, declaration] : graph.valueDeclarations) {
     if (name == value.name && declaration.type) return declaration;
   }
-  if (value.element() == ElementType::Undefined) fail("the type of ", quote(value.name), " is not known");
+  if (value.element() == ElementType::Undefined)
+    fail("the type of ", quote(value.name), " is not known; give it as in ", printable(value.name), ":float32");
   return {declare(value.type)};
 }
 
@@ -125,7 +127,43 @@ void renameSize(const Model& model, const std::string& name, const DeclaredDim& 
   }
 }
 
-/// Declared sizes of outputs were written for the old inputs.
+/// Takes the sizes that are read of the old inputs from numbers, or from the new inputs.
+void detachSizesFromOldInputs(Model& model, std::span<Value* const> oldInputs, std::span<Value* const> newInputs) {
+  adapt::Workbench bench(model, model.mainGraph());
+  for (Value* input : newInputs) bench.offer(input);
+  std::unordered_set<const Value*> dependent(oldInputs.begin(), oldInputs.end());
+  const auto depends = [&dependent](const Value* value) { return dependent.contains(value); };
+  for (const Node* node : model.mainGraph()->nodes()) {
+    if (std::ranges::none_of(node->inputs(), depends) && std::ranges::none_of(capturedValues(*node), depends)) continue;
+    for (Value* result : node->outputs()) {
+      if (!result) continue;
+      Value* known = nullptr;
+      if (result->contents && !result->isOutput() && !result->type.quantization) {
+        if (const auto numbers = toNumbers(*result->contents)) {
+          known = bench.patch().constant(Array::fromInts(result->element(), *result->type.staticShape(), *numbers));
+        } else if (bench.isOnnx() && result->element() == ElementType::Int64 && result->rank() <= 1) {
+          known = bench.findSizes(*result->contents, result->rank() == 0);
+        }
+      }
+      if (known)
+        model.replaceUses(result, known);
+      else
+        dependent.insert(result);
+    }
+  }
+  bench.commit();
+}
+
+}  // namespace
+
+Value* findInput(const Model& model, const std::string& name) {
+  return findPort(model.mainGraph()->inputs(), "input", name);
+}
+
+Value* findOutput(const Model& model, const std::string& name) {
+  return findPort(model.mainGraph()->outputs(), "output", name);
+}
+
 void redeclareOutputs(Model& model) {
   if (model.dialect().statesTypes()) stateInferredTypes(model, true);
   inferModel(model);
@@ -138,8 +176,6 @@ void redeclareOutputs(Model& model) {
     }
   }
 }
-
-}  // namespace
 
 void extractSubgraph(Model& model, const Strings& inputs, const Strings& outputs) {
   if (inputs.empty() && outputs.empty()) return;
@@ -167,9 +203,11 @@ void extractSubgraph(Model& model, const Strings& inputs, const Strings& outputs
     model.replaceUses(newInputs[position], input);
     newInputs[position]->name.clear();
   }
-  eraseUnreached(model);
   const Values present(graph->inputs().begin(), graph->inputs().end());
-  for (Value* input : std::span(present).first(present.size() - newInputs.size())) {
+  const auto oldInputs = std::span(present).first(present.size() - newInputs.size());
+  if (!newInputs.empty()) detachSizesFromOldInputs(model, oldInputs, std::span(present).last(newInputs.size()));
+  eraseUnreached(model);
+  for (Value* input : oldInputs) {
     if (!input->isUsed()) model.erase(input);
   }
 }

@@ -10,8 +10,16 @@
 
 namespace netlathe {
 
+/// An empty name means the only one.
+Value* findInput(const Model& model, const std::string& name);
+Value* findOutput(const Model& model, const std::string& name);
+
+/// Declares for the outputs of every graph the sizes that follow from the inputs.
+void redeclareOutputs(Model& model);
+
 /// Makes the values named in `outputs` the outputs, cuts the graph at those named in `inputs`, and keeps exactly
-/// what the outputs then depend on. An empty list leaves that side as it is.
+/// what the outputs then depend on. An empty list leaves that side as it is. An old input goes if
+/// only sizes of it are read that are known without it.
 void extractSubgraph(Model& model, const Strings& inputs, const Strings& outputs);
 
 /// Declares the sizes of an input. A size with neither number nor name stays as it is. Fixing a named size fixes it

@@ -8,11 +8,11 @@
 #include "kernels/movement.h"
 #include "kernels/strides.h"
 #include "ops/onnx/arithmetic.h"
+#include "ops/onnx/clashes.h"
 #include "ops/onnx/elementwise_rules.h"
 #include "ops/onnx/families.h"
 #include "ops/onnx/shape_rules.h"
 #include "tensor/recipes.h"
-#include "ops/onnx/clashes.h"
 
 namespace netlathe::onnx {
 namespace {

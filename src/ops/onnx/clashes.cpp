@@ -53,7 +53,9 @@ Clash inRecurrence(const Node& node, int gates) {
 
 }  // namespace
 
-Clash inFlatten(const Node& node) { return ofSizesIf(rank(node, 0) != node.intAttribute("axis", 1) && lacksAxis(node)); }
+Clash inFlatten(const Node& node) {
+  return ofSizesIf(rank(node, 0) != node.intAttribute("axis", 1) && lacksAxis(node));
+}
 
 Clash inSlice(const Node& node) { return ofSizesIf(anyOutside(listedAxes(node, 3), rank(node, 0))); }
 

@@ -8,11 +8,11 @@
 
 #include "kernels/cast.h"
 #include "kernels/math.h"
+#include "ops/onnx/clashes.h"
 #include "ops/onnx/families.h"
 #include "ops/onnx/layer_support.h"
 #include "ops/onnx/shape_rules.h"
 #include "ops/onnx/window.h"
-#include "ops/onnx/clashes.h"
 
 namespace netlathe::onnx {
 namespace {
@@ -194,10 +194,13 @@ OpDefs convolutionOps() {
       {"CausalConvWithState", kLayerTraits, inferCausalConv, evaluateCausalConv, nullptr, convMultiplyAdds},
       {"Col2Im", kLayerTraits, inferCol2Im, evaluateCol2Im},
       clash::checkedBy(clash::inConv, {"Conv", kLayerTraits, inferConv, evaluateConv, nullptr, convMultiplyAdds}),
-      clash::checkedBy(clash::inConvInteger, {"ConvInteger", kPure, inferConvInteger, evaluateConvInteger, nullptr, convMultiplyAdds}),
-      clash::checkedBy(clash::inConvTranspose, {"ConvTranspose", kLayerTraits, inferConvTranspose, evaluateConvTranspose, nullptr, convTransposeMultiplyAdds}),
+      clash::checkedBy(clash::inConvInteger,
+                       {"ConvInteger", kPure, inferConvInteger, evaluateConvInteger, nullptr, convMultiplyAdds}),
+      clash::checkedBy(clash::inConvTranspose, {"ConvTranspose", kLayerTraits, inferConvTranspose,
+                                                evaluateConvTranspose, nullptr, convTransposeMultiplyAdds}),
       {"DeformConv", kLayerTraits, inferConv, evaluateDeformConv, nullptr, convMultiplyAdds},
-      clash::checkedBy(clash::inQLinearConv, {"QLinearConv", kQuantizedLayerTraits, inferQLinearConv, evaluateQLinearConv, nullptr, convMultiplyAdds}),
+      clash::checkedBy(clash::inQLinearConv, {"QLinearConv", kQuantizedLayerTraits, inferQLinearConv,
+                                              evaluateQLinearConv, nullptr, convMultiplyAdds}),
   });
   return kOps;
 }

@@ -8,9 +8,9 @@
 #include "kernels/cast.h"
 #include "kernels/movement.h"
 #include "kernels/strides.h"
+#include "ops/onnx/clashes.h"
 #include "ops/onnx/families.h"
 #include "ops/onnx/operands.h"
-#include "ops/onnx/clashes.h"
 
 namespace netlathe::onnx {
 namespace {
@@ -243,23 +243,36 @@ void evaluateOneHot(EvalContext& context) {
 
 // A scatter with a reduction computes, so it cannot claim to move data alone.
 constexpr std::array kIndexingOps{
-    OpDef{.name = "Gather", .traits = kPure | kMovesData, .infer = inferMoved<gatherSizes>, .evaluate = evaluateGather, .clash = clash::inGather},
+    OpDef{.name = "Gather",
+          .traits = kPure | kMovesData,
+          .infer = inferMoved<gatherSizes>,
+          .evaluate = evaluateGather,
+          .clash = clash::inGather},
     OpDef{.name = "GatherElements",
           .traits = kPure | kMovesData,
           .infer = inferMoved<gatherElementsSizes>,
-          .evaluate = evaluateGatherElements, .clash = clash::inElementIndices},
+          .evaluate = evaluateGatherElements,
+          .clash = clash::inElementIndices},
     OpDef{.name = "GatherND",
           .traits = kPure | kMovesData,
           .infer = inferMoved<indexedBlockSizes>,
           .evaluate = evaluateGatherND},
     OpDef{.name = "Scatter", .traits = kPure | kMovesData, .infer = inferScatter, .evaluate = evaluateScatterElements},
-    OpDef{.name = "ScatterElements", .traits = kPure, .infer = inferScatter, .evaluate = evaluateScatterElements, .clash = clash::inElementIndices},
+    OpDef{.name = "ScatterElements",
+          .traits = kPure,
+          .infer = inferScatter,
+          .evaluate = evaluateScatterElements,
+          .clash = clash::inElementIndices},
     OpDef{.name = "ScatterND", .traits = kPure, .infer = inferScatter, .evaluate = evaluateScatterND},
     OpDef{.name = "TensorScatter",
           .traits = kPure | kMovesData,
           .infer = inferMoved<sizesOfFirstOperand, 0b11>,
           .evaluate = evaluateTensorScatter},
-    OpDef{.name = "OneHot", .traits = kPure | kMovesData, .infer = inferOneHot, .evaluate = evaluateOneHot, .clash = clash::inNewAxis},
+    OpDef{.name = "OneHot",
+          .traits = kPure | kMovesData,
+          .infer = inferOneHot,
+          .evaluate = evaluateOneHot,
+          .clash = clash::inNewAxis},
 };
 
 }  // namespace

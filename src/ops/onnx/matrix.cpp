@@ -9,11 +9,11 @@
 #include "kernels/cast.h"
 #include "kernels/linear_algebra.h"
 #include "kernels/strides.h"
+#include "ops/onnx/clashes.h"
 #include "ops/onnx/einsum.h"
 #include "ops/onnx/families.h"
 #include "ops/onnx/layer_support.h"
 #include "ops/onnx/shape_rules.h"
-#include "ops/onnx/clashes.h"
 
 namespace netlathe::onnx {
 namespace {
@@ -208,12 +208,16 @@ Dim matMulMultiplyAdds(const Node& node) {
 OpDefs matrixOps() {
   static constexpr auto kOps = std::to_array<OpDef>({
       {"Det", kLayerTraits, inferDet, evaluateDet},
-      clash::checkedBy(clash::inEinsum, {"Einsum", kLayerTraits, inferEinsum, evaluateEinsum, nullptr, einsumMultiplyAdds}),
+      clash::checkedBy(clash::inEinsum,
+                       {"Einsum", kLayerTraits, inferEinsum, evaluateEinsum, nullptr, einsumMultiplyAdds}),
       clash::checkedBy(clash::inGemm, {"Gemm", kLayerTraits, inferGemm, evaluateGemm, nullptr, matMulMultiplyAdds}),
       {"GroupedMatMul", kLayerTraits, inferGroupedMatMul, evaluateGroupedMatMul, nullptr, matMulMultiplyAdds},
-      clash::checkedBy(clash::inMatMul, {"MatMul", kLayerTraits, inferMatMul, evaluateMatMul, nullptr, matMulMultiplyAdds}),
-      clash::checkedBy(clash::inMatMul, {"MatMulInteger", kPure, inferMatMulInteger, evaluateMatMulInteger, nullptr, matMulMultiplyAdds}),
-      clash::checkedBy(clash::inQLinearMatMul, {"QLinearMatMul", kQuantizedLayerTraits, inferQLinearMatMul, evaluateQLinearMatMul, nullptr, matMulMultiplyAdds}),
+      clash::checkedBy(clash::inMatMul,
+                       {"MatMul", kLayerTraits, inferMatMul, evaluateMatMul, nullptr, matMulMultiplyAdds}),
+      clash::checkedBy(clash::inMatMul, {"MatMulInteger", kPure, inferMatMulInteger, evaluateMatMulInteger, nullptr,
+                                         matMulMultiplyAdds}),
+      clash::checkedBy(clash::inQLinearMatMul, {"QLinearMatMul", kQuantizedLayerTraits, inferQLinearMatMul,
+                                                evaluateQLinearMatMul, nullptr, matMulMultiplyAdds}),
   });
   return kOps;
 }

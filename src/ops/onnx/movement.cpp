@@ -8,12 +8,12 @@
 #include <utility>
 
 #include "kernels/strides.h"
+#include "ops/onnx/clashes.h"
 #include "ops/onnx/copies.h"
 #include "ops/onnx/families.h"
 #include "ops/onnx/operands.h"
 #include "ops/onnx/shape_rules.h"
 #include "tensor/recipes.h"
-#include "ops/onnx/clashes.h"
 
 namespace netlathe::onnx {
 namespace {
@@ -229,25 +229,30 @@ constexpr std::array kMovementOps{
           .infer = inferConcat,
           .evaluate = evaluateConcat,
           .recipe = concatRecipe,
-          .copiesOperand = concatCopies, .clash = clash::inConcatenation},
+          .copiesOperand = concatCopies,
+          .clash = clash::inConcatenation},
     OpDef{.name = "Tile",
           .traits = kPure | kMovesData,
           .infer = inferMoved<tileSizes>,
           .evaluate = evaluateTile,
-          .copiesOperand = tileCopies, .clash = clash::inEntriesForAxes},
+          .copiesOperand = tileCopies,
+          .clash = clash::inEntriesForAxes},
     OpDef{.name = "Expand",
           .traits = kPure | kMovesData,
           .infer = inferMoved<expandSizes>,
           .evaluate = evaluateExpand,
-          .copiesOperand = expandCopies, .clash = clash::inExpand},
+          .copiesOperand = expandCopies,
+          .clash = clash::inExpand},
     OpDef{.name = "DepthToSpace",
           .traits = kPure | kMovesData,
           .infer = inferMoved<depthToSpaceSizes>,
-          .evaluate = [](EvalContext& context) { evaluateBlockMove(context, true); }, .clash = clash::inCount},
+          .evaluate = [](EvalContext& context) { evaluateBlockMove(context, true); },
+          .clash = clash::inCount},
     OpDef{.name = "SpaceToDepth",
           .traits = kPure | kMovesData,
           .infer = inferMoved<spaceToDepthSizes>,
-          .evaluate = [](EvalContext& context) { evaluateBlockMove(context, false); }, .clash = clash::inCount},
+          .evaluate = [](EvalContext& context) { evaluateBlockMove(context, false); },
+          .clash = clash::inCount},
     OpDef{.name = "Trilu",
           .traits = kPure | kMovesData,
           .infer = inferMoved<sizesOfFirstOperand>,

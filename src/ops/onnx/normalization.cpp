@@ -8,10 +8,10 @@
 #include "kernels/math.h"
 #include "kernels/sliding_window.h"
 #include "kernels/strides.h"
+#include "ops/onnx/clashes.h"
 #include "ops/onnx/families.h"
 #include "ops/onnx/layer_support.h"
 #include "ops/onnx/shape_rules.h"
-#include "ops/onnx/clashes.h"
 
 namespace netlathe::onnx {
 namespace {
@@ -263,12 +263,15 @@ OpDefs normalizationOps() {
        .traits = kLayerTraits,
        .infer = inferBatchNorm,
        .evaluate = evaluateBatchNorm,
-       .hasEffects = isTrainingBatchNorm, .clash = clash::inChannelParameters},
+       .hasEffects = isTrainingBatchNorm,
+       .clash = clash::inChannelParameters},
       {"GroupNormalization", kLayerTraits, inferSameAsInput, evaluateGroupNorm},
       {"Hardmax", kPure, inferSameAsInput, evaluateHardmax},
-      clash::checkedBy(clash::inChannelParameters, {"InstanceNormalization", kLayerTraits, inferSameAsInput, evaluateInstanceNorm}),
+      clash::checkedBy(clash::inChannelParameters,
+                       {"InstanceNormalization", kLayerTraits, inferSameAsInput, evaluateInstanceNorm}),
       {"LRN", kLayerTraits, inferSameAsInput, evaluateLrn},
-      clash::checkedBy(clash::inTrailingParameters, {"LayerNormalization", kLayerTraits, inferLayerNorm, evaluateLayerNorm}),
+      clash::checkedBy(clash::inTrailingParameters,
+                       {"LayerNormalization", kLayerTraits, inferLayerNorm, evaluateLayerNorm}),
       {"LogSoftmax", kLayerTraits, inferSameAsInput, evaluateSoftmax},
       {"LpNormalization", kLayerTraits, inferSameAsInput, evaluateLpNorm},
       {"MeanVarianceNormalization", kLayerTraits, inferSameAsInput, evaluateMeanVarianceNorm},

@@ -7,11 +7,11 @@
 
 #include "kernels/math.h"
 #include "kernels/strides.h"
+#include "ops/onnx/clashes.h"
 #include "ops/onnx/families.h"
 #include "ops/onnx/layer_support.h"
 #include "ops/onnx/shape_rules.h"
 #include "ops/onnx/window.h"
-#include "ops/onnx/clashes.h"
 
 namespace netlathe::onnx {
 namespace {

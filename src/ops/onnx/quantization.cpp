@@ -9,12 +9,12 @@
 #include "kernels/elementwise.h"
 #include "kernels/math.h"
 #include "kernels/strides.h"
+#include "ops/onnx/clashes.h"
 #include "ops/onnx/elementwise_rules.h"
 #include "ops/onnx/families.h"
 #include "ops/onnx/packing.h"
 #include "ops/onnx/shape_rules.h"
 #include "tensor/recipes.h"
-#include "ops/onnx/clashes.h"
 
 namespace netlathe::onnx {
 namespace {
@@ -178,7 +178,8 @@ void inferDequantizePacked(InferContext& context) {
 constexpr Traits kQuantization = kPure | kQuantizes;
 
 constexpr auto kQuantizationOps = std::to_array<OpDef>({
-    clash::checkedBy(clash::inScales, {"DequantizeLinear", kQuantization, inferDequantizeLinear, evaluateDequantizeLinear, dequantizeRecipe}),
+    clash::checkedBy(clash::inScales, {"DequantizeLinear", kQuantization, inferDequantizeLinear,
+                                       evaluateDequantizeLinear, dequantizeRecipe}),
     {"DequantizePacked", kQuantization, inferDequantizePacked},
     {"DynamicQuantizeLinear", kQuantization, inferDynamicQuantizeLinear, evaluateDynamicQuantizeLinear},
     {"Pack", kPure, inferPack, evaluatePack},

@@ -11,9 +11,9 @@
 
 #include "kernels/linear_algebra.h"
 #include "kernels/math.h"
+#include "ops/onnx/clashes.h"
 #include "ops/onnx/families.h"
 #include "ops/onnx/layer_support.h"
-#include "ops/onnx/clashes.h"
 
 namespace netlathe::onnx {
 namespace {
@@ -205,9 +205,12 @@ Dim recurrentMultiplyAdds(const Node& node) {
 
 OpDefs recurrentOps() {
   static constexpr auto kOps = std::to_array<OpDef>({
-      clash::checkedBy(clash::inGru, {"GRU", kLayerTraits, inferRecurrent, evaluateGru, nullptr, recurrentMultiplyAdds}),
-      clash::checkedBy(clash::inLstm, {"LSTM", kLayerTraits, inferRecurrent, evaluateLstm, nullptr, recurrentMultiplyAdds}),
-      clash::checkedBy(clash::inRnn, {"RNN", kLayerTraits, inferRecurrent, evaluateRnn, nullptr, recurrentMultiplyAdds}),
+      clash::checkedBy(clash::inGru,
+                       {"GRU", kLayerTraits, inferRecurrent, evaluateGru, nullptr, recurrentMultiplyAdds}),
+      clash::checkedBy(clash::inLstm,
+                       {"LSTM", kLayerTraits, inferRecurrent, evaluateLstm, nullptr, recurrentMultiplyAdds}),
+      clash::checkedBy(clash::inRnn,
+                       {"RNN", kLayerTraits, inferRecurrent, evaluateRnn, nullptr, recurrentMultiplyAdds}),
   });
   return kOps;
 }

@@ -11,11 +11,11 @@
 #include "kernels/linear_algebra.h"
 #include "kernels/math.h"
 #include "kernels/strides.h"
+#include "ops/onnx/clashes.h"
 #include "ops/onnx/families.h"
 #include "ops/onnx/layer_support.h"
 #include "ops/onnx/resize.h"
 #include "ops/onnx/shape_rules.h"
-#include "ops/onnx/clashes.h"
 
 namespace netlathe::onnx {
 namespace {

@@ -6,10 +6,10 @@
 
 #include "base/limits.h"
 #include "base/sort.h"
+#include "ops/onnx/clashes.h"
 #include "ops/onnx/families.h"
 #include "ops/onnx/operands.h"
 #include "tensor/tensor.h"
-#include "ops/onnx/clashes.h"
 
 namespace netlathe::onnx {
 namespace {

@@ -11,9 +11,9 @@
 #include "kernels/movement.h"
 #include "kernels/ordering.h"
 #include "kernels/strides.h"
+#include "ops/onnx/clashes.h"
 #include "ops/onnx/families.h"
 #include "ops/onnx/operands.h"
-#include "ops/onnx/clashes.h"
 
 namespace netlathe::onnx {
 namespace {

@@ -10,12 +10,12 @@
 #include "base/sort.h"
 #include "kernels/movement.h"
 #include "ops/onnx/accessors.h"
+#include "ops/onnx/clashes.h"
 #include "ops/onnx/copies.h"
 #include "ops/onnx/families.h"
 #include "ops/onnx/operands.h"
 #include "symbolic/symbol_table.h"
 #include "tensor/recipes.h"
-#include "ops/onnx/clashes.h"
 
 namespace netlathe::onnx {
 namespace {
@@ -258,17 +258,20 @@ constexpr std::array kSlicingOps{
           .infer = inferSlice,
           .evaluate = evaluateSlice,
           .recipe = sliceRecipe,
-          .copiesOperand = sliceCopies, .clash = clash::inSlice},
+          .copiesOperand = sliceCopies,
+          .clash = clash::inSlice},
     OpDef{.name = "Split",
           .traits = kPure | kMovesData,
           .infer = inferSplit,
           .evaluate = evaluateSplit,
-          .copiesOperand = splitCopies, .clash = clash::inSplit},
+          .copiesOperand = splitCopies,
+          .clash = clash::inSplit},
     OpDef{.name = "Pad",
           .traits = kPure | kMovesData,
           .infer = inferPad,
           .evaluate = evaluatePad,
-          .copiesOperand = padCopies, .clash = clash::inPad},
+          .copiesOperand = padCopies,
+          .clash = clash::inPad},
     OpDef{.name = "CenterCropPad",
           .traits = kPure | kMovesData,
           .infer = inferMoved<centerCropPadSizes>,

@@ -2,9 +2,9 @@
 
 #include <array>
 
+#include "ir/clash.h"
 #include "ops/tflite/kernels.h"
 #include "ops/tflite/shapes.h"
-#include "ir/clash.h"
 
 namespace netlathe::tflite {
 namespace {
@@ -112,8 +112,11 @@ constexpr std::array kFamilies{
     Family{{"EXPAND_DIMS", kMoves | kReshapes, inferExpandDims, evaluateReshaping, reshapedWeight}, "xx"},
     Family{{"TRANSPOSE", kMoves, inferTranspose, evaluateTransposition, transposedWeight, nullptr, permutationOperand},
            "xx"},
-    Family{copyingIf(padsNothing, checkedBy(clash::inEntriesForAxes, {"PAD PADV2 MIRROR_PAD", kMoves, inferPad})), "xx?"},
-    Family{copyingIf(hasSoleOperand, checkedBy(clash::inConcatenation, {"CONCATENATION", kMoves, inferConcatenation, evaluateJoining})), "x*"},
+    Family{copyingIf(padsNothing, checkedBy(clash::inEntriesForAxes, {"PAD PADV2 MIRROR_PAD", kMoves, inferPad})),
+           "xx?"},
+    Family{copyingIf(hasSoleOperand,
+                     checkedBy(clash::inConcatenation, {"CONCATENATION", kMoves, inferConcatenation, evaluateJoining})),
+           "x*"},
     Family{checkedBy(clash::inStack, {"PACK", kMoves, inferPack, evaluateJoining}), "x*"},
     Family{copyingIf(slicesEverything, {"SLICE", kMoves, inferSlice, evaluateSlicing}), "xxx"},
     Family{copyingIf(slicesEverything, {"STRIDED_SLICE", kMoves, inferSlice, evaluateSlicing}), "xxxx"},
@@ -123,11 +126,17 @@ constexpr std::array kFamilies{
     Family{{"SHAPE", kPure | kReadsShapeOnly, inferShape}, "x"},
     Family{{"MEAN SUM REDUCE_PROD", kRounds | kReduces, inferReduction}, "xx"},
     Family{{"REDUCE_ALL REDUCE_ANY REDUCE_MAX REDUCE_MIN", kPure | kReduces, inferReduction}, "xx"},
-    Family{checkedBy(clashInWindow, {"CONV_2D DEPTHWISE_CONV_2D", kRounds, inferWindow, nullptr, nullptr, productsByWeights}), "xx?"},
-    Family{checkedBy(clashInFullyConnected, {"FULLY_CONNECTED", kRounds, inferFullyConnected, nullptr, nullptr, productsByWeights}), "xx?"},
+    Family{checkedBy(clashInWindow,
+                     {"CONV_2D DEPTHWISE_CONV_2D", kRounds, inferWindow, nullptr, nullptr, productsByWeights}),
+           "xx?"},
+    Family{checkedBy(clashInFullyConnected,
+                     {"FULLY_CONNECTED", kRounds, inferFullyConnected, nullptr, nullptr, productsByWeights}),
+           "xx?"},
     Family{{"TRANSPOSE_CONV", kRounds, inferTransposedConvolution, nullptr, nullptr, productsOfTransposedConvolution},
            "xxx?"},
-    Family{checkedBy(clashInMatrixProduct, {"BATCH_MATMUL", kRounds, inferMatrixProduct, nullptr, nullptr, productsOfMatrices}), "xx"},
+    Family{checkedBy(clashInMatrixProduct,
+                     {"BATCH_MATMUL", kRounds, inferMatrixProduct, nullptr, nullptr, productsOfMatrices}),
+           "xx"},
     Family{checkedBy(clashInWindow, {"AVERAGE_POOL_2D L2_POOL_2D MAX_POOL_2D", kRounds, inferWindow}), "x"},
     Family{{"RESIZE_BILINEAR RESIZE_NEAREST_NEIGHBOR", kRounds, inferResize}, "xx"},
     Family{{"SPLIT", kMoves, inferSplit}, "xx", "x*"},
@@ -139,15 +148,14 @@ constexpr std::array kFamilies{
     Family{{"ARG_MAX ARG_MIN", kPure, inferArgExtreme}, "xx"},
     Family{{"DEPTH_TO_SPACE SPACE_TO_DEPTH", kMoves, inferBlockMove}, "x"},
     Family{{"ADD_N CUMSUM DYNAMIC_UPDATE_SLICE REVERSE_SEQUENCE REVERSE_V2 ZEROS_LIKE", kRounds, inferSameShape}, "x*"},
-    Family{
-        {"ATAN2 BATCH_TO_SPACE_ND BITCAST BROADCAST_ARGS BUCKETIZE COMPLEX_ABS CONV_3D CONV_3D_TRANSPOSE DILATE "
-         "EMBEDDING_LOOKUP_SPARSE GATHER_ND HASHTABLE_LOOKUP IMAG LSH_PROJECTION MATRIX_DIAG MATRIX_SET_DIAG "
-         "NON_MAX_SUPPRESSION_V4 NON_MAX_SUPPRESSION_V5 RANGE RANK REAL RFFT2D SCATTER_ND SEGMENT_SUM SELECT "
-         "SKIP_GRAM SPACE_TO_BATCH_ND SPARSE_TO_DENSE TOPK_V2 UNIQUE UNSORTED_SEGMENT_MAX UNSORTED_SEGMENT_MIN "
-         "UNSORTED_SEGMENT_PROD UNSORTED_SEGMENT_SUM WHERE",
-         kRounds},
-        "x*",
-        "x*"},
+    Family{{"ATAN2 BATCH_TO_SPACE_ND BITCAST BROADCAST_ARGS BUCKETIZE COMPLEX_ABS CONV_3D CONV_3D_TRANSPOSE DILATE "
+            "EMBEDDING_LOOKUP_SPARSE GATHER_ND HASHTABLE_LOOKUP IMAG LSH_PROJECTION MATRIX_DIAG MATRIX_SET_DIAG "
+            "NON_MAX_SUPPRESSION_V4 NON_MAX_SUPPRESSION_V5 RANGE RANK REAL RFFT2D SCATTER_ND SEGMENT_SUM SELECT "
+            "SKIP_GRAM SPACE_TO_BATCH_ND SPARSE_TO_DENSE TOPK_V2 UNIQUE UNSORTED_SEGMENT_MAX UNSORTED_SEGMENT_MIN "
+            "UNSORTED_SEGMENT_PROD UNSORTED_SEGMENT_SUM WHERE",
+            kRounds},
+           "x*",
+           "x*"},
     // A subgraph may do anything, and a random operator advances its generator.
     Family{{"ASSIGN_VARIABLE CALL_ONCE HASHTABLE HASHTABLE_FIND HASHTABLE_IMPORT HASHTABLE_SIZE IF MULTINOMIAL "
             "RANDOM_STANDARD_NORMAL RANDOM_UNIFORM READ_VARIABLE VAR_HANDLE WHILE",

@@ -18,6 +18,7 @@ SUITES = {
     "hub": "contests:hub",
     "deep": "contests:deep",
     "wide": "contests:wide",
+    "filled": "contests:filled",
     "heavy": "contests:heavy",
     "scaled": "contests:scaled",
     "cpu": "cpu_target:latencies",
@@ -31,7 +32,7 @@ SUITES = {
     "accelerators": "targets:accelerators",
     "kernels": "kernels:run",
 }
-DEFAULT_SUITES = ["hub", "deep", "wide", "heavy", "scaled", "halved", "kernels", "page", "page-weights"]
+DEFAULT_SUITES = ["hub", "deep", "wide", "filled", "heavy", "scaled", "halved", "kernels", "page", "page-weights"]
 
 
 def names_from(choices: list[str]) -> Callable[[str], list[str]]:
@@ -59,7 +60,7 @@ def parse_arguments() -> argparse.Namespace:
     )
     add("--tools", type=names_from(TOOLS), default=TOOLS, metavar="NAMES", help=f"any of {','.join(TOOLS)}")
     add("--models", default="*", metavar="GLOBS", help="only these models of hub and of the folders")
-    add("--nodes", type=numbers, default=[100_000], metavar="N,N", help="sizes of deep and wide (default: 100000)")
+    add("--nodes", type=numbers, default=[100_000], metavar="N,N", help="of deep, wide, filled (default: 100000)")
     add("--megabytes", type=numbers, default=[1000], metavar="N,N", help="of heavy, scaled, halved (default: 1000)")
     add("--limit", type=float, default=120, metavar="SECONDS", help="stop a tool after this long (default: 120)")
     add("--no-check", action="store_true", help="do not run the results")

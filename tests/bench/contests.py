@@ -95,6 +95,10 @@ def wide(arguments: Namespace) -> bool:
     return in_each_size(synthetic.wide, arguments.nodes, arguments)
 
 
+def filled(arguments: Namespace) -> bool:
+    return in_each_size(synthetic.filled, arguments.nodes, arguments)
+
+
 def heavy(arguments: Namespace) -> bool:
     return in_each_size(synthetic.heavy, arguments.megabytes, arguments)
 

@@ -80,6 +80,22 @@ def wide(nodes: int, folder: Path) -> Subject:
     return sketch.finish(f"wide {nodes:,}", folder, sketch.node("Sum", *terms), expected)
 
 
+def filled(nodes: int, folder: Path) -> Subject:
+    """`t[:, i] = s` in a loop, exported as two Slices and a Concat for each step."""
+    steps = nodes // 4
+    sketch = Sketch(steps)
+    axis, ends = sketch.constant(np.array([1])), [sketch.constant(np.array([index])) for index in range(steps + 1)]
+    table, state = "x", sketch.node("Slice", "x", ends[0], ends[1], axis)
+    columns = [sketch.x[:, :1]]
+    for step in range(steps):
+        state = sketch.node("Cos", state)
+        columns.append(np.cos(columns[-1]))
+        before = sketch.node("Slice", table, ends[0], ends[step], axis)
+        after = sketch.node("Slice", table, ends[step + 1], ends[steps], axis)
+        table = sketch.node("Concat", before, state, after, axis=1)
+    return sketch.finish(f"filled {nodes:,}", folder, table, np.concatenate(columns[1:], axis=1))
+
+
 def layers(name: str, megabytes: int, folder: Path, with_scales: bool) -> Subject:
     sketch = Sketch(LAYER_WIDTH)
     value, expected = "x", sketch.x

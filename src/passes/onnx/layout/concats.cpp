@@ -129,15 +129,58 @@ OperandRange operandsHolding(const Dims& seams, Dim start, Dim end) {
   return {first, nearest(last, first, [end](Dim seam) { return provablyAtMost(end, seam); })};
 }
 
+/// Copying more operands than this at each link of a chain would take quadratic time.
+constexpr size_t kMostCopiedOperands = 16;
+
+/// The positions that a Slice takes of the axis along which its operand was joined.
+struct ConcatCut {
+  const Node* joint;
+  const Dims* seams;
+  Dim start;
+  Dim end;
+};
+
+std::optional<ConcatCut> cutOfConcat(const Node& slice, const Patch& patch) {
+  const Node* joint = slice.input(0)->producedBy("Concat");
+  const Dims* seams = joint ? seamsOf(*joint, patch) : nullptr;
+  const auto slices = seams ? slicedAxes(slice) : std::nullopt;
+  if (!slices || slices->size() != 1 || slices->front().step != 1 || slices->front().axis != axisOf(*joint, 0))
+    return std::nullopt;
+  const auto [first, count] = sliceSpan(slices->front(), seams->back());
+  return ConcatCut{joint, seams, first, first + count};
+}
+
+/// Puts in the place of each part that is a cut at the seams of another Concat the operands that it takes.
+Values resolveCuts(std::span<Value* const> parts, size_t axis, const Patch& patch) {
+  Values resolved;
+  for (Values pending(parts.rbegin(), parts.rend()); !pending.empty();) {
+    Value* part = pending.back();
+    pending.pop_back();
+    const Node* slice = soleProducer(part, "Slice");
+    const auto cut = slice && slice->input(0)->hasOneUse() ? cutOfConcat(*slice, patch) : std::nullopt;
+    const auto [first, beyond] = cut ? operandsHolding(*cut->seams, cut->start, cut->end) : OperandRange{};
+    if (cut && axisOf(*cut->joint, 0) == axis && (*cut->seams)[first] == cut->start &&
+        (*cut->seams)[beyond] == cut->end) {
+      const auto taken = cut->joint->inputs().subspan(first, beyond - first);
+      pending.insert(pending.end(), taken.rbegin(), taken.rend());
+    } else {
+      resolved.push_back(part);
+    }
+  }
+  return resolved;
+}
+
 /// The positions from `start` up to `end` of a Concat's axis, from its operands alone and by at most one node.
-Value* takeFromOperands(Patch& patch, const Node& joint, const Dims& seams, Dim start, Dim end) {
-  constexpr size_t kMostSharedOperands = 16;
+Value* takeFromOperands(Patch& patch, const Node& joint, const Dims& seams, Dim start, Dim end,
+                        bool mayTakeMany = true) {
   const auto [first, beyond] = operandsHolding(seams, start, end);
   const size_t axis = *axisOf(joint, 0);
   if (seams[first] == start && seams[beyond] == end) {
-    if (beyond - first > kMostSharedOperands && !joint.output()->hasOneUse()) return nullptr;
     const auto parts = joint.inputs().subspan(first, beyond - first);
-    return concat(patch, {parts.begin(), parts.end()}, static_cast<int64_t>(axis));
+    if (parts.size() <= kMostCopiedOperands)
+      return concat(patch, {parts.begin(), parts.end()}, static_cast<int64_t>(axis));
+    if (!mayTakeMany || !joint.output()->hasOneUse()) return nullptr;
+    return concat(patch, resolveCuts(parts, axis, patch), static_cast<int64_t>(axis));
   }
   const Dim from = start - seams[first];
   const Dim to = seams[beyond] == end ? Dim(kToTheEnd) : end - seams[first];
@@ -145,14 +188,30 @@ Value* takeFromOperands(Patch& patch, const Node& joint, const Dims& seams, Dim 
   return takePiece(patch, {joint.input(first), axis, from.number(), to.number()});
 }
 
+/// The Concat that is the one user of a Slice.
+const Node* concatAfter(const Node& node) {
+  const Node* user = node.is("Slice") && node.output()->hasOneUse() ? node.output()->uses()[0].node : nullptr;
+  return user && !user->isReturn() && user->is("Concat") ? user : nullptr;
+}
+
+/// As in `t[:, i] = s` in a loop, where each step cuts the result of the last and joins it again.
+bool isCutAndJoinedAgain(const Node& slice) {
+  constexpr size_t kMostCuts = 4;
+  const Node* joint = concatAfter(slice);
+  if (!joint || joint->output()->uses().size() > kMostCuts) return false;
+  const auto uses = joint->output()->uses();
+  const auto isCut = [](const Use& use) {
+    return !use.node->isReturn() && (use.node->is("Slice") || use.node->is("Gather"));
+  };
+  return std::ranges::all_of(uses, isCut) &&
+         std::ranges::any_of(uses, [](const Use& use) { return concatAfter(*use.node); });
+}
+
 bool sliceConcat(const Node& node, Patch& patch) {
-  const Node* joint = node.input(0)->producedBy("Concat");
-  const Dims* seams = joint ? seamsOf(*joint, patch) : nullptr;
-  const auto slices = seams ? slicedAxes(node) : std::nullopt;
-  if (!slices || slices->size() != 1 || slices->front().step != 1 || slices->front().axis != axisOf(*joint, 0))
-    return false;
-  const auto [first, count] = sliceSpan(slices->front(), seams->back());
-  return patch.replace(node.output(), takeFromOperands(patch, *joint, *seams, first, first + count));
+  const std::optional<ConcatCut> cut = cutOfConcat(node, patch);
+  // The last link of a chain takes the operands of all at once.
+  return cut && patch.replace(node.output(), takeFromOperands(patch, *cut->joint, *cut->seams, cut->start, cut->end,
+                                                              !isCutAndJoinedAgain(node)));
 }
 
 bool splitConcat(const Node& node, Patch& patch) {

@@ -137,6 +137,8 @@ REFUSED = {
     "random": (graph(["y = f32[100000,1000] random"]), "more than 32 MiB of memory"),
     "elements": (graph(["y = f32[100000000,100000000] sparse(f32[1] {5}, i64[1] {2})"]), "too large"),
     "rank": (graph([f"y = f32[{'1,' * 64}1] {{0}}"]), "more than 64 axes"),
+    "declared rank": (graph([], f"y: f32[{'1,' * 100_000}1]"), "more than 64 axes"),
+    "declared rank of an item": (graph([], f"y: seq<f32[{'1,' * 64}1]>"), "more than 64 axes"),
     "graphs": (nested_ifs(40), "nested more than 32 deep"),
     "types": (graph([], f"y: {'seq<' * 10000}f32{'>' * 10000}"), "nested more than 32 deep"),
     "calls": (calls(1, doubling_functions(40)), "more than 32 deep"),

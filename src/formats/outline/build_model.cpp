@@ -41,12 +41,21 @@ class OpsetCompleter {
   std::unordered_set<std::string> imported_;
 };
 
+void checkDeclaredRank(const DeclaredType* type) {
+  for (; type; type = type->inner.get()) {
+    if (type->shape && type->shape->size() > kMaxRank) fail("a value is declared with more than ", kMaxRank, " axes");
+  }
+}
+
 class OutlineBuilder {
  public:
   OutlineBuilder(Model& model, const Function* function) : model_(model), function_(function) {}
 
   void build(GraphOutline& outline, Graph* graph) {
     if (scopes_.size() > kMaxNesting) fail("graphs are nested more than ", kMaxNesting, " deep");
+    for (const auto* list : {&outline.inputs, &outline.outputs, &outline.declarations}) {
+      for (const auto& [name, declaration] : *list) checkDeclaredRank(declaration.type ? &*declaration.type : nullptr);
+    }
     scopes_.push_back({.graph = graph});
     graph->name = std::move(outline.name);
     graph->extra = std::move(outline.extra);
@@ -67,6 +76,10 @@ class OutlineBuilder {
     Attributes attributes;
     attributes.reserve(outlines.size());
     for (AttributeOutline& outline : outlines) {
+      if (const auto* type = std::get_if<DeclaredTypeRef>(&outline.value)) checkDeclaredRank(type->get());
+      if (const auto* types = std::get_if<std::vector<DeclaredTypeRef>>(&outline.value)) {
+        for (const DeclaredTypeRef& type : *types) checkDeclaredRank(type.get());
+      }
       std::vector<Graph*> graphs;
       for (GraphOutline& subgraph : outline.graphs) build(subgraph, graphs.emplace_back(model_.addGraph()));
       if (std::holds_alternative<Graph*>(outline.value)) outline.value = graphs.at(0);
@@ -128,6 +141,7 @@ class OutlineBuilder {
   }
 
   void setType(const GivenType& given) {
+    checkDeclaredRank(&given.type);
     Value* value = definedHere(given.name);
     if (!value) fail("a type is given for ", quote(given.name), ", which its graph does not define");
     // A constant's tensor has the last word on its element type and sizes.

@@ -42,7 +42,10 @@ std::optional<std::vector<DeclaredDim>> takeSizes(Record& table, bool hasData) {
   const Ints shape = table.numbers("shape");
   const Ints signature = table.numbers("shape_signature");
   const std::optional<int64_t> count = checkedCount(shape);
-  if (shape.size() > kMaxRank || (hasData && (!count || *count > kMaxElements))) {
+  if (std::max(shape.size(), signature.size()) > kMaxRank) {
+    fail("the tensor ", quote(table.text("name")), " has more than ", kMaxRank, " axes");
+  }
+  if (hasData && (!count || *count > kMaxElements)) {
     fail("the sizes of the tensor ", quote(table.text("name")), " are negative or too large");
   }
   const auto agree = [hasData](int64_t size, int64_t stated) { return size == stated || (stated == -1 && !hasData); };

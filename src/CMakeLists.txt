@@ -25,6 +25,7 @@ foreach(folder IN LISTS folders)
   set(below ${target})
 endforeach()
 
+use_headers(netlathe_formats_numpy PRIVATE boost/beast/zlib/inflate_stream.hpp)
 if(NOT EMSCRIPTEN)
   find_package(Threads REQUIRED)
   target_link_libraries(netlathe_tensor PUBLIC ${CMAKE_THREAD_LIBS_INIT})

@@ -35,6 +35,7 @@ std::vector<Datum> matchSampleInputs(std::span<Value* const> inputs, const Strin
       for (const NamedArray& array : arrays) names.push_back(array.name);
       fail("there is no array for the input ", quote(input->name), suggestion(input->name, names));
     }
+    if (found != arrays.end() && !found->fault.empty()) fail(found->fault);
     sample.push_back(found == arrays.end() ? Datum{} : sampleFor(*input, std::move(found->array)));
   }
   return sample;

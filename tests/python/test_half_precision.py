@@ -180,6 +180,7 @@ CORNER = "s = Slice(x, i64[2] {1,0}, i64[2] {2,1}); h = Mul(s, 100.0); y = Tanh(
 SAVERS = {
     "stored": lambda file, x: np.savez(file, other=np.array(["é", "ab"]), x=x),
     "deflated": lambda file, x: np.savez_compressed(file, other=np.zeros(3, bool), x=x),
+    "objects": lambda file, x: np.savez(file, labels=np.array([{}, None]), table=np.zeros(2, "i4,f4"), x=x),
     "npy": np.save,
     "column-major": lambda file, x: np.save(file, np.asfortranarray(x)),
     "big-endian": lambda file, x: np.save(file, x.astype(">f4")),
@@ -202,6 +203,8 @@ def test_bad_samples_get_one_line(native, tmp_path):
     np.savez(sample, z=np.zeros(1))
     assert "sample.npz: there is no array for the input 'x'" in native.error(*command, "--fp16")
     assert "without --fp16" in native.error(*command, status=2)
+    np.savez(sample, x=np.array([None]))
+    assert "the array 'x' cannot be read: arrays of the type '|O'" in native.error(*command, "--fp16")
     np.savez(sample, x=np.zeros((2, 16)))
     assert "its array is f64[2,16]" in native.error(*command, "--fp16")
     np.savez_compressed(sample, x=np.arange(64, dtype=np.float32).reshape(4, 16))

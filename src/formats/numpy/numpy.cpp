@@ -138,7 +138,12 @@ std::vector<NamedArray> readNumpy(const Source& source) {
   constexpr std::string_view kEnding = ".npy";
   for (ZipEntry& entry : readZip(bytes, allowance)) {
     if (entry.name.ends_with(kEnding)) entry.name.resize(entry.name.size() - kEnding.size());
-    arrays.push_back({std::move(entry.name), readNpy(std::exchange(entry.contents, {}), stringsLeft)});
+    NamedArray& named = arrays.emplace_back(NamedArray{std::move(entry.name)});
+    try {
+      named.array = readNpy(std::exchange(entry.contents, {}), stringsLeft);
+    } catch (const Error& error) {
+      named.fault = cat("the array ", quote(named.name), " cannot be read: ", error.what());
+    }
   }
   return arrays;
 }

@@ -11,6 +11,8 @@ namespace netlathe {
 struct NamedArray {
   std::string name;
   Array array;
+  /// Why this entry cannot be read, such as an array of Python objects. That matters only to whoever needs it.
+  std::string fault;
 };
 
 /// The arrays of an .npz file in its order, or the one array of an .npy file, whose name is empty.

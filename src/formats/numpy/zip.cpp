@@ -1,6 +1,7 @@
 #include "formats/numpy/zip.h"
 
-#include <array>
+#include <boost/beast/zlib/inflate_stream.hpp>
+#include <boost/crc.hpp>
 #include <utility>
 
 #include "base/error.h"
@@ -17,18 +18,20 @@ constexpr size_t kZip64LocatorSize = 20;
 constexpr uint64_t kInZip64Record = 0xFFFFFFFF;
 
 uint32_t zipChecksum(std::span<const uint8_t> bytes) {
-  static constexpr auto kTable = [] {
-    std::array<uint32_t, 256> table{};
-    for (uint32_t byte = 0; byte < table.size(); ++byte) {
-      uint32_t rest = byte;
-      for (int bit = 0; bit < 8; ++bit) rest = (rest >> 1) ^ ((rest & 1) != 0 ? 0xEDB88320 : 0);
-      table[byte] = rest;
-    }
-    return table;
-  }();
-  uint32_t sum = UINT32_MAX;
-  for (const uint8_t byte : bytes) sum = kTable[(sum ^ byte) & 0xFF] ^ (sum >> 8);
-  return ~sum;
+  boost::crc_32_type sum;
+  sum.process_bytes(bytes.data(), bytes.size());
+  return sum.checksum();
+}
+
+/// Damage shows in the checksum.
+Bytes inflate(std::span<const uint8_t> packed, uint64_t size) {
+  if (size > PTRDIFF_MAX) fail("it is too large to hold in memory");
+  Bytes bytes(static_cast<size_t>(size));
+  boost::beast::zlib::z_params stream{
+      .next_in = packed.data(), .avail_in = packed.size(), .next_out = bytes.data(), .avail_out = bytes.size()};
+  boost::beast::error_code ignored;
+  boost::beast::zlib::inflate_stream().write(stream, boost::beast::zlib::Flush::finish, ignored);
+  return bytes;
 }
 
 uint64_t findZipDirectory(std::span<const uint8_t> archive) {

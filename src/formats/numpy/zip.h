@@ -17,9 +17,6 @@ struct ZipEntry {
 /// The stored and deflated entries of an archive. Throws Error if it is damaged, or holds over `mostBytes` unpacked.
 std::vector<ZipEntry> readZip(std::span<const uint8_t> archive, uint64_t mostBytes);
 
-/// Unpacks a raw DEFLATE stream (RFC 1951). Throws Error unless that gives exactly `size` bytes.
-Bytes inflate(std::span<const uint8_t> packed, uint64_t size);
-
 /// The `length` bytes at `offset`, and the little-endian number in them. Both throw Error beyond the end.
 std::span<const uint8_t> bytesAt(std::span<const uint8_t> bytes, uint64_t offset, uint64_t length);
 uint64_t numberAt(std::span<const uint8_t> bytes, uint64_t offset, size_t length);

@@ -1,7 +1,6 @@
 #include "api/target.h"
 
 #include "base/json.h"
-#include "plan/csv.h"
 
 namespace netlathe {
 namespace {
@@ -35,7 +34,7 @@ Profile loadProfile(const std::string& target, const Environment& environment) {
     if (file->size() > kLargestProfile) fail("it is too large to be a profile");
     Bytes text(static_cast<size_t>(file->size()));
     file->read(0, text);
-    return parseProfile(decodedText(std::string(text.begin(), text.end())), target);
+    return parseProfile(std::string(text.begin(), text.end()), target);
   } catch (const Error& error) {
     fail(printable(target), ": ", error.what());
   }

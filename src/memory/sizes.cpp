@@ -81,6 +81,7 @@ SizeResolver::SizeResolver(const Model& model, const Bounds& bounds) : model_(mo
       for (const Dim size : *value->shape()) {
         if (soleAtom(size)) known.add(nameOf(size));
       }
+      if (value->declaration) bindDeclaredNames(*value, *value->declaration, bounds, known);
     }
     for (size_t i = 0; i < std::min(graph->outputs().size(), graph->outputDeclarations.size()); ++i) {
       bindDeclaredNames(*graph->outputs()[i], graph->outputDeclarations[i], bounds, known);
@@ -94,17 +95,33 @@ SizeResolver::SizeResolver(const Model& model, const Bounds& bounds) : model_(mo
   }
 }
 
-/// A file may have a name of its own, such as "detections", for a size that depends on data.
+/// A file may have a name of its own, such as "detections" or "total_length", for a size that inference derives.
 void SizeResolver::bindDeclaredNames(const Value& value, const Declaration& declaration, const Bounds& bounds,
                                      NameList& known) {
   if (!declaration.type || !declaration.type->shape || declaration.type->shape->size() != value.rank()) return;
   for (size_t axis = 0; axis < value.shape()->size(); ++axis) {
     const std::optional<std::string>& name = (*declaration.type->shape)[axis].name;
     const Dim size = (*value.shape())[axis];
-    if (!name || !SymbolTable::ownerOf(size)) continue;
+    if (!name) continue;
     known.add(*name);
-    if (bounds.contains(*name)) bounds_.emplace(size.toString(), bounds.at(*name));
+    if (bounds.contains(*name) && !size.isNumber()) limit(size, std::min(bounds.at(*name), kMaxArenaBytes));
   }
+}
+
+/// The length of a cache is that of the past plus that of the new part, and so bounds each of them.
+void SizeResolver::limit(Dim size, uint64_t bound) {
+  const auto lower = [&](Dim part, uint64_t most) {
+    uint64_t& known = bounds_.try_emplace(part.toString(), most).first->second;
+    known = std::min(known, most);
+  };
+  lower(size, bound);
+  const auto isSymbolTerm = [](const Term& term) {
+    return term.coefficient > 0 && term.factors.size() == 1 && isSymbol(*term.factors[0]);
+  };
+  if (!std::ranges::all_of(termsOf(size), isSymbolTerm)) return;
+  const int64_t room =
+      std::max<int64_t>(static_cast<int64_t>(bound) - std::max<int64_t>(constantOf(size), -kSizeBounds.max), 0);
+  for (const Term& term : termsOf(size)) lower(term.factors[0]->alone, static_cast<uint64_t>(room / term.coefficient));
 }
 
 std::string SizeResolver::nameOf(Dim symbol) const {
@@ -128,9 +145,11 @@ uint64_t SizeResolver::largest(Dim size) {
                    const std::optional<uint64_t> bound = boundOf(symbol);
                    return bound ? Interval{0, static_cast<int64_t>(*bound)} : symbol.bounds();
                  }).max;
+  const auto whole = bounds_.empty() ? bounds_.end() : bounds_.find(size.toString());
+  if (whole != bounds_.end()) most = std::min(most, static_cast<int64_t>(std::min(whole->second, kMaxArenaBytes)));
   bool isOpen = false;
   for (const Dim symbol : symbolsOf(size)) {
-    if (boundOf(symbol)) continue;
+    if (whole != bounds_.end() || boundOf(symbol)) continue;
     // A size that is only known to be below 2^31 is open, and so is a fraction of one.
     const bool isLimited = symbol.bounds().max < kSizeBounds.max || most < kSizeBounds.max >> 12;
     const bool suffices = symbol.dependsOnData() && isLimited && most < kSizeBounds.max;
@@ -156,6 +175,10 @@ uint64_t SizeResolver::bytesOf(const Value& value) {
 }
 
 std::string SizeResolver::describeMissing() const {
+  if (!bounds_.empty() && !openInputSizes_.names.empty()) {
+    return cat("a plan needs upper bounds for more sizes of inputs: ",
+               firstFew(boundOptions(openInputSizes_.names, "N"), " "));
+  }
   // Fixing the inputs settles much of the rest, so that is asked for alone.
   Strings shapes;
   for (const Value* input : model_.mainGraph()->inputs()) {
@@ -174,7 +197,8 @@ std::string SizeResolver::describeMissing() const {
   Strings sizes = openInputSizes_.names;
   sizes.insert(sizes.end(), openDataSizes_.names.begin(), openDataSizes_.names.end());
   Strings needs;
-  if (!sizes.empty()) needs.push_back(cat("sizes that depend on data: ", firstFew(boundOptions(sizes, "N"), " ")));
+  if (!sizes.empty())
+    needs.push_back(cat("sizes that depend on data or grow in a loop: ", firstFew(boundOptions(sizes, "N"), " ")));
   if (!shapeless_.names.empty()) {
     needs.push_back(
         cat("values whose shape does not tell their size: ", firstFew(boundOptions(shapeless_.names, "BYTES"), " ")));

@@ -37,6 +37,7 @@ class SizeResolver {
   };
 
   void bindDeclaredNames(const Value& value, const Declaration& declaration, const Bounds& bounds, NameList& known);
+  void limit(Dim size, uint64_t bound);
   std::string nameOf(Dim symbol) const;
   std::optional<uint64_t> boundOf(Dim symbol) const;
   uint64_t largest(Dim size);

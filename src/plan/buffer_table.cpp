@@ -17,9 +17,9 @@ constexpr uint64_t kTableHeadSize = 4096;
 constexpr uint64_t kLargestTable = uint64_t{1} << 28;
 
 std::string textOfTable(const Source& source, uint64_t limit) {
-  Bytes bytes(static_cast<size_t>(std::min(source.size(), limit)));
-  source.read(0, bytes);
-  return decodedText({reinterpret_cast<const char*>(bytes.data()), bytes.size()});
+  std::string text(static_cast<size_t>(std::min(source.size(), limit)), '\0');
+  source.read(0, {reinterpret_cast<uint8_t*>(text.data()), text.size()});
+  return text;
 }
 
 bool namesColumn(std::string_view cell, std::string_view name) {
@@ -50,11 +50,6 @@ TableLayout layoutOfTable(const Source& source) {
   return best;
 }
 
-/// A spreadsheet would run a name that starts like a formula.
-std::string inertCell(const std::string& name) {
-  return cat(name.find_first_of("=+-@") == 0 ? "'" : "", printable(name));
-}
-
 }  // namespace
 
 bool BufferTable::isTable(const Source& source) {
@@ -66,7 +61,8 @@ BufferTable::BufferTable(const Source& source) {
   if (source.size() > kLargestTable) fail("a table of buffers may take up to 256 MiB");
   const TableLayout layout = layoutOfTable(source);
   if (!layout.missing.empty()) {
-    fail("the table needs a header with the columns ", join(kBufferColumns), ", but lacks ", join(layout.missing));
+    fail("the table needs a header in UTF-8 with the columns ", join(kBufferColumns), ", but lacks ",
+         join(layout.missing));
   }
   rows_ = parseCsv(textOfTable(source, kLargestTable), layout.separator);
   header_ = std::move(rows_[layout.headerRow].cells);
@@ -157,12 +153,12 @@ std::string BufferTable::withOffsets(const PlanReport& plan) const {
 
 std::string toCsv(const PlanReport& plan) {
   std::vector<Strings> tenants(plan.buffers.size());
-  for (const PlanReport::Tensor& tensor : plan.tensors) tenants[tensor.buffer].push_back(inertCell(tensor.name));
+  for (const PlanReport::Tensor& tensor : plan.tensors) tenants[tensor.buffer].push_back(printable(tensor.name));
   std::string text = csvLine({"id", "lower", "upper", "size", "offset", "tensors"});
   for (size_t i = 0; i < plan.buffers.size(); ++i) {
     const auto& [id, block, offset] = plan.buffers[i];
     text += csvLine(
-        {inertCell(id), cat(block.lower), cat(block.upper), cat(block.size), cat(offset), join(tenants[i], " ")});
+        {printable(id), cat(block.lower), cat(block.upper), cat(block.size), cat(offset), join(tenants[i], " ")});
   }
   return text;
 }

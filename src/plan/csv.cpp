@@ -1,20 +1,12 @@
 #include "plan/csv.h"
 
 #include <algorithm>
-#include <cstdint>
 #include <utility>
 
 #include "base/text.h"
 
 namespace netlathe {
 namespace {
-
-void appendCodePoint(std::string& text, uint32_t point) {
-  constexpr uint32_t kLeads[] = {0, 0xC0, 0xE0, 0xF0};
-  const int rest = point < 0x80 ? 0 : point < 0x800 ? 1 : point < 0x10000 ? 2 : 3;
-  text += static_cast<char>(kLeads[rest] | point >> (6 * rest));
-  for (int i = rest; i-- > 0;) text += static_cast<char>(0x80 | (point >> (6 * i) & 0x3F));
-}
 
 std::string_view withoutPadding(std::string_view cell) {
   for (size_t before = 0; before != cell.size();) {
@@ -25,6 +17,13 @@ std::string_view withoutPadding(std::string_view cell) {
     }
   }
   return cell;
+}
+
+/// A spreadsheet would run it. A number with a sign stays a number.
+bool looksLikeFormula(std::string_view cell) {
+  cell.remove_prefix(std::min(cell.size(), cell.find_first_not_of(" \t\r\n")));
+  const bool isNumber = cell.find_first_of("+-") == 0 && cell.find_first_not_of("0123456789.,", 1) == cell.npos;
+  return cell.find_first_of("=+-@") == 0 && !isNumber;
 }
 
 class CsvReader {
@@ -78,33 +77,15 @@ class CsvReader {
 
 }  // namespace
 
-std::string decodedText(std::string_view bytes) {
-  const bool isBigEndian = bytes.starts_with("\xFE\xFF");
-  if (!isBigEndian && !bytes.starts_with("\xFF\xFE")) {
-    return std::string(bytes.substr(bytes.starts_with("\xEF\xBB\xBF") ? 3 : 0));
-  }
-  const auto unitAt = [&](size_t at) {
-    const uint32_t first = static_cast<uint8_t>(bytes[at]);
-    const uint32_t second = static_cast<uint8_t>(bytes[at + 1]);
-    return isBigEndian ? first << 8 | second : second << 8 | first;
-  };
-  std::string text;
-  for (size_t at = 2; at + 1 < bytes.size(); at += 2) {
-    uint32_t point = unitAt(at);
-    if (point >> 10 == 0xD800 >> 10 && at + 3 < bytes.size()) {
-      at += 2;
-      point = 0x10000 + ((point & 0x3FF) << 10 | (unitAt(at) & 0x3FF));
-    }
-    appendCodePoint(text, point);
-  }
-  return text;
+std::vector<CsvRow> parseCsv(std::string_view text, char separator) {
+  constexpr std::string_view kByteOrderMark = "\xEF\xBB\xBF";
+  return CsvReader(text.substr(text.starts_with(kByteOrderMark) ? kByteOrderMark.size() : 0), separator).rows();
 }
-
-std::vector<CsvRow> parseCsv(std::string_view text, char separator) { return CsvReader(text, separator).rows(); }
 
 std::string csvLine(const Strings& cells) {
   Strings fields;
-  for (const std::string& cell : cells) {
+  for (const std::string& text : cells) {
+    const std::string cell = cat(looksLikeFormula(text) ? "'" : "", text);
     std::string& field = fields.emplace_back();
     for (const char c : cell) field.append(c == '"' ? 2 : 1, c);
     if (cell.find_first_of(",\"\r\n") != std::string::npos || withoutPadding(cell) != cell)

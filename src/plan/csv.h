@@ -15,14 +15,11 @@ struct CsvRow {
   Strings cells;
 };
 
-/// UTF-8 without a byte-order mark, from text that may have one for UTF-8 or UTF-16.
-std::string decodedText(std::string_view bytes);
-
-/// Takes any line ending, and drops spaces around cells and rows that hold nothing. A quote that is never closed
-/// takes the rest of the text.
+/// Takes UTF-8 with any line ending, and drops spaces around cells and rows that hold nothing. A quote that is never
+/// closed takes the rest of the text.
 std::vector<CsvRow> parseCsv(std::string_view text, char separator);
 
-/// With commas, quotes where needed, and a line ending.
+/// With commas, quotes where needed, and a line ending. A cell that looks like a formula gets a leading apostrophe.
 std::string csvLine(const Strings& cells);
 
 }  // namespace netlathe

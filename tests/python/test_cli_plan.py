@@ -61,6 +61,32 @@ class Page(HTMLParser):
         self.texts.append(data.strip())
 
 
+def test_no_cell_of_a_table_becomes_a_formula(netlathe, tmp_path):
+    (tmp_path / "in.csv").write_text('id,lower,upper,size,@note\n=cmd,-2,3,4,+A1\n" -1+b",0,3,4,-1.5\n')
+    netlathe("plan", tmp_path / "in.csv", "--output", tmp_path / "out.csv")
+    cells = [(row["id"], row["lower"], row["'@note"]) for row in read_rows(tmp_path / "out.csv")]
+    assert cells == [("'=cmd", "-2", "'+A1"), ("' -1+b", "0", "-1.5")]
+
+
+def test_bounds_on_a_growing_cache(native, tmp_path):
+    path = tmp_path / "in.txt"
+    path.write_text("graph(past: f32[p,4], x: f32[s,4]) { y = Concat(past, x) axis=0; return y: f32[total,4] }")
+
+    def sizes(*bounds):
+        return [tensor["size"] // 16 for tensor in plan_of(native, path, *(f"--bound={b}" for b in bounds))["tensors"]]
+
+    assert sizes("p=60", "s=8") == [60, 8, 68]
+    assert sizes("total=64", "s=8") == [64, 8, 64]
+    assert native.error("plan", path, "--bound", "p=60").endswith("more sizes of inputs: --bound 's'=N")
+
+    path.write_text("""graph(c: bool[], past: f32[1,4], x: f32[1,4]) {
+      y = Loop(i64[] {7}, c, past) body=graph(i: i64[], k: bool[], cache: f32[length,4]) {
+        grown = Concat(cache, x) axis=0; return k, grown }
+      return y: f32[total,4] }""")
+    assert "grow in a loop" in native.error("plan", path)
+    assert max(sizes("length=7", "total=8")) == 8
+
+
 def test_model_plan_in_each_form(netlathe, model, tmp_path):
     shape = ["--input-shape", "x:2,4", "--alignment", "64"]
     plan = plan_of(netlathe, model, *shape, "--output", tmp_path / "plan.json")
@@ -100,7 +126,7 @@ def test_schedule_lowers_the_peak_and_keeps_the_result(netlathe, model, tmp_path
     [
         TABLE.encode(),
         TABLE.replace("\n", "\r\n").encode("utf-8-sig"),
-        TABLE.replace(",", "\t").encode("utf-16"),
+        TABLE.replace(",", "\t").encode(),
         ("My buffers\n\n" + TABLE.replace(",", " ; ").replace("size", "Size") + ";;;\n").encode(),
         "\r".join(",".join(f'"{cell}"' for cell in line.split(",")[::-1]) for line in TABLE.split()).encode(),
     ],

@@ -66,7 +66,7 @@ def arrays() -> Iterator[bytes]:
 def tables() -> Iterator[bytes]:
     plain = "id,lower,upper,size\na,0,3,4\nb,1,5,12\nc,3,9,8\nd,0,9,4\ne,4,6,20\n"
     yield plain.encode()
-    yield plain.replace(",", "\t").encode("utf-16")
+    yield plain.replace(",", "\t").encode("utf-8-sig")
     yield 'Title\r\nID;Size;Lower;Upper;Alignment;Offset\r\n"a ""b""";4,0;-1;+2;2;\r\n'.encode("utf-8-sig")
 
 

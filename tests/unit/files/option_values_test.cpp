@@ -103,9 +103,7 @@ TEST(OptionValues, AMistakeIsNamed) {
 
 TEST(OptionValues, AProfileIsReadAsEditorsSaveIt) {
   const std::string text = "{\r\n  // Mine\r\n  \"operators\": \"Relu, Add\\tMul\"\r\n}\r\n";
-  std::string wide = "\xFF\xFE";
-  for (const char letter : text) wide += {letter, '\0'};
-  for (const std::string& saved : {text, "\xEF\xBB\xBF" + text, wide}) {
+  for (const std::string& saved : {text, "\xEF\xBB\xBF" + text}) {
     const auto open = [&](const std::string& path) { return memorySource(path, {saved.begin(), saved.end()}); };
     const Profile profile = loadProfile("mine.json", {.held = open});
     EXPECT_TRUE(profile.has("Relu") && profile.has("Add") && profile.has("Mul") && !profile.has("Sin"));

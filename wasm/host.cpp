@@ -3,7 +3,31 @@
 namespace netlathe {
 namespace {
 
-class HostSink final : public Sink {
+FileStatus statusFromHost(const val& status) {
+  if (status.isUndefined()) return {};
+  const auto kind = status["kind"].as<std::string>();
+  const auto number = [&](const char* name) { return status[name].as<double>(); };
+  const auto whole = [&](const char* name) { return static_cast<uint32_t>(number(name)); };
+  const FileKind notFolder = kind == "file" ? FileKind::File : FileKind::Stream;
+  return {.kind = kind == "folder" ? FileKind::Folder : notFolder,
+          .identity = status["identity"].as<std::string>(),
+          .size = toCount(number("size")),
+          .modified = number("modified"),
+          .changed = number("changed"),
+          .links = whole("links"),
+          .mode = whole("mode"),
+          .owner = whole("owner"),
+          .group = whole("group")};
+}
+
+class HostFile final : public HostSource, public OpenedFile {
+ public:
+  explicit HostFile(val source) : HostSource(std::move(source)) { whenOpened = statusFromHost(object()["whenOpened"]); }
+
+  FileStatus statusNow() const override { return statusFromHost(callHost(object(), "statusNow")); }
+};
+
+class HostSink final : public FileSink {
  public:
   explicit HostSink(val sink) : sink_(std::move(sink)) {}
   ~HostSink() override {
@@ -15,6 +39,9 @@ class HostSink final : public Sink {
   }
 
   void write(std::span<const uint8_t> bytes) override { callHost(sink_, "write", viewOf(bytes)); }
+  bool setOwner(uint32_t owner, uint32_t group) override { return callHost(sink_, "setOwner", owner, group).isTrue(); }
+  bool setMode(uint32_t mode) override { return callHost(sink_, "setMode", mode).isTrue(); }
+  void sync() override { callHost(sink_, "sync"); }
   void close() override {
     if (std::exchange(isOpen_, false)) callHost(sink_, "close");
   }
@@ -48,35 +75,39 @@ void HostSource::read(uint64_t offset, std::span<uint8_t> out) const {
     if (offset > size_ || out.size() > size_ - offset) throw FileError("it ends too early");
     if (!out.empty()) callHost(source_, "read", toNumber(offset), viewOf(out));
   } catch (const FileError& error) {
-    fail("cannot read '", printable(name()), "': ", error.what());
+    throw ReadError(name(), error);
   }
 }
 
-FileKind HostFileSystem::kind(const std::string& path) {
-  const auto kind = callHost(files_, "kind", path).as<std::string>();
-  if (kind == "file") return FileKind::File;
-  if (kind == "folder") return FileKind::Folder;
-  return kind == "stream" ? FileKind::Stream : FileKind::Missing;
-}
+FileStatus HostFileSystem::status(const std::string& path) { return statusFromHost(callHost(files_, "status", path)); }
 
 std::string HostFileSystem::realPath(const std::string& path) {
   return callHost(files_, "realPath", path).as<std::string>();
 }
 
-SourceRef HostFileSystem::open(const std::string& path) {
-  return std::make_shared<HostSource>(callHost(files_, "open", path));
+std::vector<std::string> HostFileSystem::list(const std::string& folder) {
+  return emscripten::vecFromJSArray<std::string>(callHost(files_, "list", folder));
 }
 
-std::unique_ptr<Sink> HostFileSystem::create(const std::string& path) {
-  return std::make_unique<HostSink>(callHost(files_, "create", path));
+SourceRef HostFileSystem::open(const std::string& path, Hold hold) {
+  return std::make_shared<HostFile>(callHost(files_, "open", path, hold == Hold::Open));
+}
+
+std::unique_ptr<FileSink> HostFileSystem::create(const std::string& path, uint32_t mode) {
+  return std::make_unique<HostSink>(callHost(files_, "create", path, mode));
 }
 
 void HostFileSystem::rename(const std::string& from, const std::string& to) { callHost(files_, "rename", from, to); }
 
-bool HostFileSystem::link(const std::string& existing, const std::string& added) {
-  return callHost(files_, "link", existing, added).isTrue();
+void HostFileSystem::remove(const std::string& path) { callHost(files_, "remove", path); }
+
+void HostFileSystem::syncFolder(const std::string& folder) { callHost(files_, "syncFolder", folder); }
+
+ProcessName HostFileSystem::thisProcess() {
+  const val process = callHost(files_, "thisProcess");
+  return {process["machine"].as<std::string>(), process["id"].as<uint32_t>()};
 }
 
-void HostFileSystem::remove(const std::string& path) { callHost(files_, "remove", path); }
+bool HostFileSystem::isRunning(uint32_t process) { return callHost(files_, "isRunning", process).isTrue(); }
 
 }  // namespace netlathe

@@ -40,7 +40,7 @@ inline val viewOf(std::span<const uint8_t> bytes) {
 inline double toNumber(uint64_t count) { return static_cast<double>(count); }
 inline uint64_t toCount(double number) { return static_cast<uint64_t>(number); }
 
-class HostSource final : public Source {
+class HostSource : public Source {
  public:
   explicit HostSource(val source);
 
@@ -57,13 +57,16 @@ class HostFileSystem final : public FileSystem {
  public:
   explicit HostFileSystem(val files) : files_(std::move(files)) {}
 
-  FileKind kind(const std::string& path) override;
+  FileStatus status(const std::string& path) override;
   std::string realPath(const std::string& path) override;
-  SourceRef open(const std::string& path) override;
-  std::unique_ptr<Sink> create(const std::string& path) override;
+  std::vector<std::string> list(const std::string& folder) override;
+  SourceRef open(const std::string& path, Hold hold) override;
+  std::unique_ptr<FileSink> create(const std::string& path, uint32_t mode) override;
   void rename(const std::string& from, const std::string& to) override;
-  bool link(const std::string& existing, const std::string& added) override;
   void remove(const std::string& path) override;
+  void syncFolder(const std::string& folder) override;
+  ProcessName thisProcess() override;
+  bool isRunning(uint32_t process) override;
 
  private:
   val files_;

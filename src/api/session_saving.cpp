@@ -1,3 +1,4 @@
+#include <algorithm>
 #include <utility>
 
 #include "api/session.h"
@@ -9,6 +10,7 @@ namespace netlathe {
 void Session::checkOutput(FileSystem& files, const std::string& path, const Options& options) const {
   outputFormat(path);
   requireFolderOf(files, path);
+  refuseOverwriting(files, "OUT", path, pathsNamedBy(options));
   if (!options.reuseData) return;
   if (!isSameFolder(files, name(), path) || isSameFile(files, name(), path)) {
     failUsage("--reuse-data needs OUT to be another file in the folder of IN");
@@ -30,7 +32,8 @@ const Model& Session::modelToWrite(std::string_view path, const Options& options
 }
 
 OutputFiles Session::files(const std::string& name, const Options& options) {
-  OutputFiles planned = planModel(modelToWrite(name, options), name);
+  requireUnchanged(file_.sources);
+  OutputFiles planned = planModel(modelToWrite(name, options), name, options.dataFile);
   report_.after.fileBytes = totalSize(planned);
   return planned;
 }
@@ -38,7 +41,15 @@ OutputFiles Session::files(const std::string& name, const Options& options) {
 OutputFiles Session::save(FileSystem& files, const std::string& path, const Options& options,
                           std::function<void(uint64_t, uint64_t)> onProgress) {
   checkOutput(files, path, options);
-  OutputFiles written = saveModel(modelToWrite(path, options), files, path, {file_.sources, std::move(onProgress)});
+  const auto note = [this](std::string text) {
+    if (std::ranges::count(report_.hints, text) == 0) report_.hints.push_back(std::move(text));
+  };
+  OutputFiles written = saveModel(modelToWrite(path, options), files, path,
+                                  {file_.sources, std::move(onProgress), note, options.dataFile});
+  if (options.reuseData &&
+      !std::ranges::all_of(file_.sources, [](const SourceRef& data) { return canBeReused(*data); })) {
+    note("Data files that are links out of the folder were copied, not reused: runtimes would not follow them.");
+  }
   report_.after.fileBytes = totalSize(written);
   return written;
 }

@@ -9,7 +9,9 @@ constexpr Operand kConvertOperands[] = {kInputOperand, kOutputOperand};
 void runConvert(const Arguments& arguments, Host& host) {
   ProgressLine progress(host);
   outputFormat(arguments.operands[1]);
-  saveWithProgress(*openSession(arguments.operands[0], host), arguments.operands[1], arguments.options, host, progress);
+  const auto session = openSession(arguments.operands[0], host);
+  saveWithProgress(*session, arguments.operands[1], arguments.options, host, progress);
+  for (const std::string& note : session->report().hints) host.print(note + '\n');
 }
 
 }  // namespace

@@ -17,10 +17,10 @@ void saveWithProgress(Session& session, const std::string& path, const Options& 
   });
 }
 
-void saveText(std::string_view text, const std::string& path, Host& host) {
+void saveText(std::string_view text, const std::string& path, Host& host, const std::vector<SourceRef>& inputs) {
   OutputPlan plan;
   plan.append(text);
-  saveFile(plan, host.files(), path);
+  saveFile(plan, host.files(), path, inputs);
 }
 
 }  // namespace netlathe

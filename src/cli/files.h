@@ -16,6 +16,7 @@ std::unique_ptr<Session> openSession(const std::string& path, Host& host);
 void saveWithProgress(Session& session, const std::string& path, const Options& options, Host& host,
                       ProgressLine& progress);
 
-void saveText(std::string_view text, const std::string& path, Host& host);
+/// The file is no more widely readable than `inputs`.
+void saveText(std::string_view text, const std::string& path, Host& host, const std::vector<SourceRef>& inputs = {});
 
 }  // namespace netlathe

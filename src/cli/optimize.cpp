@@ -15,7 +15,7 @@ constexpr Flag kDumpFlag{"dump-after-each-pass", "DIR", "Write the graph as text
 constexpr Flag kOptimizeFlags[] = {kReportFlag, kJsonFlag, kQuietFlag, kDumpFlag};
 constexpr Operand kOptimizeOperands[] = {kInputOperand, kOutputOperand};
 
-void checkReportPath(const std::string& path, const Arguments& arguments, Host& host) {
+void checkReportPath(const std::string& path, const Strings& read, const Arguments& arguments, Host& host) {
   if (!hasEnding(path, ".json") && !hasEnding(path, ".html")) {
     failUsage("--report: the name '", printable(path), "' must end in .json or .html");
   }
@@ -24,18 +24,32 @@ void checkReportPath(const std::string& path, const Arguments& arguments, Host& 
     if (isSameFile(host.files(), path, model))
       failUsage("--report would overwrite the model '", printable(model), '\'');
   }
+  refuseOverwriting(host.files(), "--report", path, read);
+}
+
+/// Which passes will be dumped is not known yet, so every name of that form counts.
+void checkDumpFolder(const std::string& folder, const Strings& read, FileSystem& files) {
+  for (const std::string& path : read) {
+    if (files.kind(path) != FileKind::File) continue;
+    for (const std::string& alias : {path, files.realPath(path)}) {
+      const std::string_view name = fileName(alias);
+      const size_t digits = name.find_first_not_of("0123456789");
+      if (!name.ends_with(".txt") || digits < 3 || name[digits] != '-') continue;
+      refuseOverwriting(files, "--dump-after-each-pass", cat(folder, '/', name), {path});
+    }
+  }
 }
 
 /// Writes 000-start.txt, and then 001-PASS.txt and so on.
-auto passDumper(const std::string& folder, Host& host) {
+auto passDumper(const std::string& folder, const std::vector<SourceRef>& inputs, Host& host) {
   try {
     host.makeFolder(folder);
   } catch (const FileError& error) {
     fail("cannot make the folder '", printable(folder), "': ", error.what());
   }
-  return [&host, folder, count = 0](const Model& model, std::string_view pass) mutable {
+  return [&host, folder, inputs, count = 0](const Model& model, std::string_view pass) mutable {
     const std::string_view zeros = count < 10 ? "00" : count < 100 ? "0" : "";
-    saveText(printText(model), cat(folder, '/', zeros, count++, '-', pass, ".txt"), host);
+    saveText(printText(model), cat(folder, '/', zeros, count++, '-', pass, ".txt"), host, inputs);
   };
 }
 
@@ -49,11 +63,15 @@ void optimizeFile(Session& session, const Arguments& arguments, Host& host) {
   const std::string& output = arguments.operands[1];
   const std::optional<std::string> reportPath = arguments.value(kReportFlag);
   session.checkOutput(host.files(), output, arguments.options);
-  if (reportPath) checkReportPath(*reportPath, arguments, host);
+  const Strings read = pathsNamedBy(arguments.options, session.file().sources);
+  if (reportPath) checkReportPath(*reportPath, read, arguments, host);
 
   Environment environment{
       .files = &host.files(), .runtimes = host.runtimes(), .timesRules = reportPath || arguments.has(kJsonFlag)};
-  if (const auto folder = arguments.value(kDumpFlag)) environment.afterPass = passDumper(*folder, host);
+  if (const auto folder = arguments.value(kDumpFlag)) {
+    checkDumpFolder(*folder, read, host.files());
+    environment.afterPass = passDumper(*folder, session.file().sources, host);
+  }
   ProgressLine progress(host, arguments.has(kQuietFlag));
   for (Steps run = session.optimize(arguments.options, environment); run.step();) {
     progress.update("Optimizing", run.progress());

@@ -1,3 +1,5 @@
+#include "cli/plan.h"
+
 #include <algorithm>
 #include <optional>
 #include <vector>
@@ -39,7 +41,7 @@ void checkPlanPaths(const Arguments& arguments, bool isTable, Host& host) {
   check(kPlanPageFlag, {".html"});
 }
 
-PlanReport planTableFile(const Source& source, const Arguments& arguments, Host& host) {
+PlanReport planTableFile(const SourceRef& source, const Arguments& arguments, Host& host) {
   for (const OptionSpec* spec : optionsOf("plan")) {
     if (spec->isGiven(arguments.options) && !hasWord("strategy alignment timeLimit capacity", spec->name)) {
       failUsage("--", spec->flagName(), " is for a model, but the input is a table of buffers");
@@ -47,21 +49,40 @@ PlanReport planTableFile(const Source& source, const Arguments& arguments, Host&
   }
   std::optional<BufferTable> table;
   PlanReport plan;
-  namingFile(source.name(), [&] { plan = table.emplace(source).plan(PlanOptions(arguments.options)); });
+  namingFile(source->name(), [&] { plan = table.emplace(*source).plan(PlanOptions(arguments.options)); });
   const std::string output = arguments.value(kPlanOutputFlag).value_or("");
-  if (hasEnding(output, ".csv")) saveText(table->withOffsets(plan), output, host);
+  if (hasEnding(output, ".csv")) saveText(table->withOffsets(plan), output, host, {source});
   return plan;
 }
 
 PlanReport planModelFile(const SourceRef& source, const Arguments& arguments, Host& host) {
   Session session(readModel(source, folderOpener(host.files(), source->name())));
   session.worksInPlace = true;
+  const std::vector<SourceRef>& sources = session.file().sources;
+  const Strings dataFiles = pathsNamedBy({}, {sources.begin() + 1, sources.end()});
+  for (const Flag& flag : {kPlanOutputFlag, kPlanPageFlag}) {
+    if (const auto path = arguments.value(flag))
+      refuseOverwriting(host.files(), cat("--", flag.name), *path, dataFiles);
+  }
   PlanReport plan = session.planMemory(arguments.options);
   const std::string output = arguments.value(kPlanOutputFlag).value_or("");
   if (hasEnding(output, ".csv")) saveText(toCsv(plan), output, host);
-  if (hasEnding(output, ".nlg")) saveFile(nlgWithPlan(*session.file().model, plan), host.files(), output);
+  if (hasEnding(output, ".nlg")) saveFile(nlgWithPlan(*session.file().model, plan), host.files(), output, sources);
   return plan;
 }
+
+void runPlan(const Arguments& arguments, Host& host) {
+  const SourceRef source = openFile(host.files(), arguments.operands[0]);
+  const bool isTable = BufferTable::isTable(*source);
+  checkPlanPaths(arguments, isTable, host);
+  const PlanReport plan = isTable ? planTableFile(source, arguments, host) : planModelFile(source, arguments, host);
+  const std::string output = arguments.value(kPlanOutputFlag).value_or("");
+  if (hasEnding(output, ".json")) saveText(toJson(plan) + '\n', output, host);
+  if (const auto path = arguments.value(kPlanPageFlag)) saveText(toHtml(plan, fileName(source->name())), *path, host);
+  host.print(arguments.has(kJsonFlag) ? toJson(plan) + '\n' : planText(plan));
+}
+
+}  // namespace
 
 std::string planText(const PlanReport& plan) {
   Table table("lrrl");
@@ -79,19 +100,6 @@ std::string planText(const PlanReport& plan) {
   for (const std::string& note : plan.notes) text += note + '\n';
   return text;
 }
-
-void runPlan(const Arguments& arguments, Host& host) {
-  const SourceRef source = openFile(host.files(), arguments.operands[0]);
-  const bool isTable = BufferTable::isTable(*source);
-  checkPlanPaths(arguments, isTable, host);
-  const PlanReport plan = isTable ? planTableFile(*source, arguments, host) : planModelFile(source, arguments, host);
-  const std::string output = arguments.value(kPlanOutputFlag).value_or("");
-  if (hasEnding(output, ".json")) saveText(toJson(plan) + '\n', output, host);
-  if (const auto path = arguments.value(kPlanPageFlag)) saveText(toHtml(plan, fileName(source->name())), *path, host);
-  host.print(arguments.has(kJsonFlag) ? toJson(plan) + '\n' : planText(plan));
-}
-
-}  // namespace
 
 const Command kPlanCommand{
     .name = "plan",

@@ -1,6 +1,7 @@
 #include "files/data_placement.h"
 
 #include <memory>
+#include <unordered_set>
 #include <utility>
 
 #include "formats/onnx/onnx_format.h"
@@ -34,14 +35,30 @@ void moveWeightsOut(Model& model) {
   for (Value* weight : storedWeights(model)) storeExternally(*weight, weight->tensor->payload);
 }
 
+bool canBeReused(const Source& data) {
+  const OpenedFile* file = OpenedFile::of(data);
+  return !file || !file->isLinkedIn;
+}
+
 void leaveWeightsInPlace(const ModelFile& file) {
   const size_t folderLength = folderPrefix(file.sources[0]->name()).size();
   for (Value* weight : storedWeights(*file.model)) {
     const SourceRange* range = weight->tensor->payload->range();
-    if (!range) storeExternally(*weight, weight->tensor->payload);
-    if (!range || range->source == file.sources[0]) continue;
+    const bool moves = !range || !canBeReused(*range->source);
+    if (moves) storeExternally(*weight, weight->tensor->payload);
+    if (moves || range->source == file.sources[0]) continue;
     storeExternally(*weight, std::make_shared<PlacedPayload>(*range, range->source->name().substr(folderLength)));
   }
+}
+
+std::vector<SourceRef> reusedDataFiles(const Model& model) {
+  std::vector<SourceRef> sources;
+  std::unordered_set<const Source*> seen;
+  for (const Value* weight : storedWeights(model)) {
+    const auto* placed = dynamic_cast<const PlacedPayload*>(weight->tensor->payload.get());
+    if (placed && seen.insert(placed->range()->source.get()).second) sources.push_back(placed->range()->source);
+  }
+  return sources;
 }
 
 }  // namespace netlathe

@@ -9,8 +9,14 @@ namespace netlathe {
 /// Puts every weight in a data file.
 void moveWeightsOut(Model& model);
 
-/// Leaves each unchanged weight in the data file that it was read from, and puts changed ones in a new one.
+/// Runtimes follow a link out of the folder only for a model that is itself a link to that place, and no new one is.
+bool canBeReused(const Source& data);
+
+/// Leaves each unchanged weight in the data file that it was read from, and puts the others in a new one.
 /// The model must then be saved in the folder that it came from.
 void leaveWeightsInPlace(const ModelFile& file);
+
+/// The data files in which `leaveWeightsInPlace` has left weights.
+std::vector<SourceRef> reusedDataFiles(const Model& model);
 
 }  // namespace netlathe

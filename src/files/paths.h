@@ -5,6 +5,7 @@
 #include <string>
 
 #include "io/file_system.h"
+#include "options/options.h"
 
 namespace netlathe {
 
@@ -15,5 +16,11 @@ void requireFolderOf(FileSystem& files, const std::string& path);
 bool isSameFolder(FileSystem& files, const std::string& a, const std::string& b);
 /// Whether writing `a` would replace `b`. Their folders exist.
 bool isSameFile(FileSystem& files, const std::string& a, const std::string& b);
+
+/// Of the sources, and of all that the options may read: a profile, and samples.
+Strings pathsNamedBy(const Options& options, const std::vector<SourceRef>& sources = {});
+
+/// Throws UsageError if writing `path` would replace one of `read`. `writer` is what the message calls it.
+void refuseOverwriting(FileSystem& files, std::string_view writer, const std::string& path, const Strings& read);
 
 }  // namespace netlathe

@@ -17,6 +17,13 @@ std::string_view fileName(std::string_view path) { return path.substr(path.find_
 
 std::string_view folderPrefix(std::string_view path) { return path.substr(0, path.size() - fileName(path).size()); }
 
+std::string folderOf(std::string_view path) { return cat(folderPrefix(path), '.'); }
+
+bool liesInFolder(std::string_view path, std::string_view folder) {
+  if (!path.starts_with(folder)) return false;
+  return fileName(folder).empty() || fileName(path.substr(folder.size(), 1)).empty();
+}
+
 bool hasEnding(std::string_view path, std::string_view ending) {
   const auto lower = [](char letter) { return letter >= 'A' && letter <= 'Z' ? letter - 'A' + 'a' : letter; };
   return path.size() >= ending.size() &&
@@ -24,7 +31,8 @@ bool hasEnding(std::string_view path, std::string_view ending) {
 }
 
 std::optional<std::string> confinedPath(std::string_view path) {
-  const bool hasDrive = path.size() > 1 && path[1] == ':';
+  // Any other colon may be part of a name. Where "C:a" does leave the folder, its real path shows that.
+  const bool hasDrive = path.find_first_of(kSeparators) == 2 && path[1] == ':';
   if (hasDrive || path.find_first_of(kSeparators) == 0 || path.find('\0') != std::string_view::npos) {
     return std::nullopt;
   }

@@ -1,13 +1,15 @@
 // The native file system on Linux and macOS. What only Linux has is optional, also at run time.
 #if !defined(__wasm__) && !defined(_WIN32)
 
+#include <dirent.h>
 #include <fcntl.h>
-#include <sys/resource.h>
 #include <sys/stat.h>
 #include <unistd.h>
 
 #include <algorithm>
+#include <array>
 #include <cerrno>
+#include <csignal>
 #include <cstdio>
 #include <cstdlib>
 #include <memory>
@@ -28,29 +30,54 @@ std::string lastSystemCause() { return systemCause({errno, std::generic_category
 
 [[noreturn]] void failSystemCall() { throw FileError(lastSystemCause()); }
 
-/// A model may have a data file for each of its thousands of weights.
-void allowMoreOpenFiles() {
-  rlimit limit{};
-  if (::getrlimit(RLIMIT_NOFILE, &limit) != 0) return;
-  limit.rlim_cur = std::min(limit.rlim_max, limit.rlim_cur * 2);
-  ::setrlimit(RLIMIT_NOFILE, &limit);
+/// As opposed to a failure of the disk.
+bool wasNotAllowed() {
+  return errno == EPERM || errno == EACCES || errno == EINVAL || errno == ENOTSUP || errno == ENOSYS;
 }
 
-int openDescriptor(const std::string& path, int flags) {
-  const auto open = [&] { return ::open(path.c_str(), flags | O_CLOEXEC, 0666); };
-  const int number = open();
-  if (number >= 0 || errno != EMFILE) return number;
-  allowMoreOpenFiles();
-  return open();
+bool succeedsIfAllowed(int result) {
+  if (result != 0 && !wasNotAllowed()) failSystemCall();
+  return result == 0;
+}
+
+int openDescriptor(const std::string& path, int flags, uint32_t mode = 0) {
+  return ::open(path.c_str(), flags | O_CLOEXEC, mode);
+}
+
+std::string resolveLinks(const std::string& path) {
+  const std::unique_ptr<char, decltype(&std::free)> real(::realpath(path.c_str(), nullptr), &std::free);
+  if (!real) failSystemCall();
+  return real.get();
+}
+
+FileStatus toStatus(const struct stat& status) {
+  const auto seconds = [](timespec time) {
+    return static_cast<double>(time.tv_sec) + (static_cast<double>(time.tv_nsec) / 1e9);
+  };
+  const FileKind notFolder = S_ISREG(status.st_mode) ? FileKind::File : FileKind::Stream;
+  return {.kind = S_ISDIR(status.st_mode) ? FileKind::Folder : notFolder,
+          .identity = cat(status.st_dev, ':', status.st_ino),
+          .size = static_cast<uint64_t>(status.st_size),
+#ifdef __APPLE__
+          .modified = seconds(status.st_mtimespec),
+          .changed = seconds(status.st_ctimespec),
+#else
+          .modified = seconds(status.st_mtim),
+          .changed = seconds(status.st_ctim),
+#endif
+          .links = static_cast<uint32_t>(status.st_nlink),
+          .mode = status.st_mode & 0777U,
+          .owner = status.st_uid,
+          .group = status.st_gid};
 }
 
 /// The way to a file that has no name yet.
 constexpr const char* kOwnDescriptors = "/proc/self/fd/";
 
 /// A file in the folder of `path` that vanishes with the process, even a killed one. Negative where there are none.
-int openNameless([[maybe_unused]] const std::string& path) {
+int openNameless([[maybe_unused]] const std::string& path, [[maybe_unused]] uint32_t mode) {
 #ifdef O_TMPFILE
-  if (::access(kOwnDescriptors, X_OK) == 0) return openDescriptor(cat(folderPrefix(path), '.'), O_WRONLY | O_TMPFILE);
+  if (::access(kOwnDescriptors, X_OK) == 0) return openDescriptor(folderOf(path), O_WRONLY | O_TMPFILE, mode);
 #endif
   return -1;
 }
@@ -67,6 +94,18 @@ class Descriptor {
   }
 
   int number() const { return number_; }
+  FileStatus status() const {
+    struct stat status{};
+    if (::fstat(number_, &status) != 0) failSystemCall();
+    return toStatus(status);
+  }
+  void sync() const {
+#ifdef F_FULLFSYNC
+    // On macOS, fsync leaves the bytes in the drive's cache.
+    if (::fcntl(number_, F_FULLFSYNC) == 0) return;
+#endif
+    succeedsIfAllowed(::fsync(number_));
+  }
   void close() {
     if (::close(std::exchange(number_, -1)) != 0 && errno != EINTR) failSystemCall();
   }
@@ -75,35 +114,46 @@ class Descriptor {
   int number_;
 };
 
-class NativeSource final : public Source {
+class NativeSource final : public Source, public OpenedFile {
  public:
-  explicit NativeSource(const std::string& path) : Source(path), file_(openDescriptor(path, O_RDONLY)) {
-    struct stat status{};
-    if (::fstat(file_.number(), &status) != 0) failSystemCall();
-    size_ = static_cast<uint64_t>(status.st_size);
+  NativeSource(const std::string& path, FileSystem::Hold hold)
+      : Source(path), held_(std::make_shared<Descriptor>(openDescriptor(path, O_RDONLY))) {
+    whenOpened = held_->status();
+    if (hold == FileSystem::Hold::Open) return;
+    realPath_ = resolveLinks(path);
+    held_ = nullptr;
   }
 
-  uint64_t size() const override { return size_; }
-  int descriptor() const { return file_.number(); }
+  uint64_t size() const override { return whenOpened.size; }
+  FileStatus statusNow() const override { return descriptor()->status(); }
 
-  void read(uint64_t offset, std::span<uint8_t> out) const override {
+  std::shared_ptr<const Descriptor> descriptor() const {
+    if (held_) return held_;
+    auto file = std::make_shared<Descriptor>(openDescriptor(realPath_, O_RDONLY));
+    if (file->status().identity != whenOpened.identity) throw FileError("it was replaced meanwhile");
+    return file;
+  }
+
+  void read(uint64_t offset, std::span<uint8_t> out) const override try {
+    const std::shared_ptr<const Descriptor> file = descriptor();
     while (!out.empty()) {
       const ssize_t count =
-          ::pread(descriptor(), out.data(), std::min(out.size(), kLargestCall), static_cast<off_t>(offset));
+          ::pread(file->number(), out.data(), std::min(out.size(), kLargestCall), static_cast<off_t>(offset));
       if (count < 0 && errno == EINTR) continue;
-      if (count <= 0)
-        fail("cannot read '", printable(name()), "': ", count < 0 ? lastSystemCause() : "it ends too early");
+      if (count <= 0) throw FileError(count < 0 ? lastSystemCause() : "it ends too early");
       offset += static_cast<uint64_t>(count);
       out = out.subspan(static_cast<size_t>(count));
     }
+  } catch (const FileError& error) {
+    throw ReadError(name(), error);
   }
 
  private:
-  Descriptor file_;
-  uint64_t size_ = 0;
+  std::shared_ptr<const Descriptor> held_;
+  std::string realPath_;
 };
 
-class NativeSink final : public Sink {
+class NativeSink final : public FileSink {
  public:
   /// A nameless file gets `finalName` when it is closed.
   explicit NativeSink(int descriptor, std::string finalName = {})
@@ -129,12 +179,25 @@ class NativeSink final : public Sink {
     if (!source || !kernelCopies_) return 0;
     auto offset = static_cast<off_t>(range.offset);
     const auto size = static_cast<size_t>(std::min<uint64_t>(range.size, kLargestCall));
-    const ssize_t count = ::copy_file_range(source->descriptor(), &offset, file_.number(), nullptr, size, 0);
-    // If the cause is real, such as a full disk, the plain read or write that follows reports it.
+    // If the cause of a failure is real, such as a full disk, the plain read or write that follows reports it.
+    ssize_t count = 0;
+    try {
+      count = ::copy_file_range(source->descriptor()->number(), &offset, file_.number(), nullptr, size, 0);
+    } catch (const FileError&) {
+      return 0;
+    }
     kernelCopies_ = count > 0;
     return kernelCopies_ ? static_cast<uint64_t>(count) : 0;
   }
 #endif
+
+  bool setOwner(uint32_t owner, uint32_t group) override {
+    return succeedsIfAllowed(::fchown(file_.number(), owner, group));
+  }
+  bool setMode(uint32_t mode) override {
+    return succeedsIfAllowed(::fchmod(file_.number(), static_cast<mode_t>(mode)));
+  }
+  void sync() override { file_.sync(); }
 
   void close() override {
     const std::string way = cat(kOwnDescriptors, file_.number());
@@ -152,39 +215,56 @@ class NativeSink final : public Sink {
 
 class NativeFileSystem final : public FileSystem {
  public:
-  FileKind kind(const std::string& path) override {
+  FileStatus status(const std::string& path) override {
     struct stat status{};
-    if (::stat(path.c_str(), &status) != 0) return FileKind::Missing;
-    if (S_ISDIR(status.st_mode)) return FileKind::Folder;
-    return S_ISREG(status.st_mode) ? FileKind::File : FileKind::Stream;
+    if (::stat(path.c_str(), &status) == 0) return toStatus(status);
+    if (errno != ENOENT && errno != ENOTDIR && errno != ELOOP) failSystemCall();
+    return {};
   }
 
-  std::string realPath(const std::string& path) override {
-    const std::unique_ptr<char, decltype(&std::free)> real(::realpath(path.c_str(), nullptr), &std::free);
-    if (!real) failSystemCall();
-    return real.get();
+  std::string realPath(const std::string& path) override { return resolveLinks(path); }
+
+  std::vector<std::string> list(const std::string& folder) override {
+    const std::unique_ptr<DIR, int (*)(DIR*)> entries(::opendir(folder.c_str()), &::closedir);
+    if (!entries) failSystemCall();
+    for (std::vector<std::string> names;;) {
+      errno = 0;
+      const dirent* entry = ::readdir(entries.get());
+      if (!entry && errno != 0) failSystemCall();
+      if (!entry) return names;
+      names.emplace_back(entry->d_name);
+    }
   }
 
-  SourceRef open(const std::string& path) override { return std::make_shared<NativeSource>(path); }
+  SourceRef open(const std::string& path, Hold hold) override { return std::make_shared<NativeSource>(path, hold); }
 
-  std::unique_ptr<Sink> create(const std::string& path) override {
+  std::unique_ptr<FileSink> create(const std::string& path, uint32_t mode) override {
     if (kind(path) == FileKind::Stream) return std::make_unique<NativeSink>(openDescriptor(path, O_WRONLY));
-    if (const int nameless = openNameless(path); nameless >= 0) return std::make_unique<NativeSink>(nameless, path);
-    return std::make_unique<NativeSink>(openDescriptor(path, O_WRONLY | O_CREAT | O_EXCL));
+    const int nameless = openNameless(path, mode);
+    if (nameless >= 0) return std::make_unique<NativeSink>(nameless, path);
+    return std::make_unique<NativeSink>(openDescriptor(path, O_WRONLY | O_CREAT | O_EXCL, mode));
   }
 
   void rename(const std::string& from, const std::string& to) override {
-    // A private file stays private when it is replaced.
-    struct stat replaced{};
-    if (::stat(to.c_str(), &replaced) == 0) ::chmod(from.c_str(), replaced.st_mode & 0777);
     if (std::rename(from.c_str(), to.c_str()) != 0) failSystemCall();
   }
 
-  bool link(const std::string& existing, const std::string& added) override {
-    return ::link(existing.c_str(), added.c_str()) == 0;
+  void remove(const std::string& path) override { ::unlink(path.c_str()); }
+
+  void syncFolder(const std::string& folder) override {
+    const int number = openDescriptor(folder, O_RDONLY);
+    if (number >= 0 || !wasNotAllowed()) Descriptor(number).sync();
   }
 
-  void remove(const std::string& path) override { ::unlink(path.c_str()); }
+  ProcessName thisProcess() override {
+    std::array<char, 256> host{};
+    std::array<char, 64> space{};
+    ::gethostname(host.data(), host.size() - 1);
+    const bool hasSpace = ::readlink("/proc/self/ns/pid", space.data(), space.size() - 1) > 0;
+    return {cat(host.data(), hasSpace ? space.data() : ""), static_cast<uint32_t>(::getpid())};
+  }
+
+  bool isRunning(uint32_t process) override { return ::kill(static_cast<pid_t>(process), 0) == 0 || errno != ESRCH; }
 };
 
 }  // namespace

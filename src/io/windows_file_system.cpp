@@ -52,6 +52,17 @@ class Handle {
   }
 
   HANDLE get() const { return handle_; }
+  FileStatus status() const {
+    if (::GetFileType(handle_) != FILE_TYPE_DISK) return {.kind = FileKind::Stream};
+    BY_HANDLE_FILE_INFORMATION file{};
+    if (!::GetFileInformationByHandle(handle_, &file)) failSystemCall();
+    const auto whole = [](DWORD high, DWORD low) { return uint64_t{high} << 32 | low; };
+    const FILETIME written = file.ftLastWriteTime;
+    return {.kind = (file.dwFileAttributes & FILE_ATTRIBUTE_DIRECTORY) != 0 ? FileKind::Folder : FileKind::File,
+            .identity = cat(file.dwVolumeSerialNumber, ':', whole(file.nFileIndexHigh, file.nFileIndexLow)),
+            .size = whole(file.nFileSizeHigh, file.nFileSizeLow),
+            .modified = static_cast<double>(whole(written.dwHighDateTime, written.dwLowDateTime)) / 1e7};
+  }
   void close() {
     if (!::CloseHandle(std::exchange(handle_, nullptr))) failSystemCall();
   }
@@ -60,13 +71,13 @@ class Handle {
   HANDLE handle_;
 };
 
-class NativeSource final : public Source {
+/// It is always held open: a process may have millions of handles.
+class NativeSource final : public Source, public OpenedFile {
  public:
-  explicit NativeSource(const std::string& path) : Source(path), file_(path, GENERIC_READ) {
-    if (!::GetFileSizeEx(file_.get(), &size_)) failSystemCall();
-  }
+  explicit NativeSource(const std::string& path) : Source(path), file_(path, GENERIC_READ) { whenOpened = statusNow(); }
 
-  uint64_t size() const override { return static_cast<uint64_t>(size_.QuadPart); }
+  uint64_t size() const override { return whenOpened.size; }
+  FileStatus statusNow() const override { return file_.status(); }
 
   void read(uint64_t offset, std::span<uint8_t> out) const override {
     while (!out.empty()) {
@@ -76,8 +87,7 @@ class NativeSource final : public Source {
       place.OffsetHigh = static_cast<DWORD>(offset >> 32);
       DWORD count = 0;
       if (!::ReadFile(file_.get(), out.data(), sizeOfCall(out.size()), &count, &place) || count == 0) {
-        const std::string cause = lastSystemCause();
-        fail("cannot read '", printable(name()), "': ", cause);
+        throw ReadError(name(), FileError(lastSystemCause()));
       }
       offset += count;
       out = out.subspan(count);
@@ -86,10 +96,9 @@ class NativeSource final : public Source {
 
  private:
   Handle file_;
-  LARGE_INTEGER size_{};
 };
 
-class NativeSink final : public Sink {
+class NativeSink final : public FileSink {
  public:
   NativeSink(const std::string& path, DWORD creation) : file_(path, GENERIC_WRITE, creation) {}
 
@@ -99,6 +108,9 @@ class NativeSink final : public Sink {
     }
   }
 
+  void sync() override {
+    if (!::FlushFileBuffers(file_.get())) failSystemCall();
+  }
   void close() override { file_.close(); }
 
  private:
@@ -124,16 +136,12 @@ bool renameOverOpenFile(const std::string& from, const std::string& to) {
 
 class NativeFileSystem final : public FileSystem {
  public:
-  FileKind kind(const std::string& path) override {
-    try {
-      const Handle file(path, FILE_READ_ATTRIBUTES);
-      BY_HANDLE_FILE_INFORMATION status{};
-      if (::GetFileType(file.get()) != FILE_TYPE_DISK) return FileKind::Stream;
-      ::GetFileInformationByHandle(file.get(), &status);
-      return (status.dwFileAttributes & FILE_ATTRIBUTE_DIRECTORY) != 0 ? FileKind::Folder : FileKind::File;
-    } catch (const FileError&) {
-      return FileKind::Missing;
+  FileStatus status(const std::string& path) override {
+    if (::GetFileAttributesW(widePath(path).c_str()) == INVALID_FILE_ATTRIBUTES) {
+      const DWORD error = ::GetLastError();
+      if (error == ERROR_FILE_NOT_FOUND || error == ERROR_PATH_NOT_FOUND || error == ERROR_INVALID_NAME) return {};
     }
+    return Handle(path, FILE_READ_ATTRIBUTES).status();
   }
 
   std::string realPath(const std::string& path) override {
@@ -147,23 +155,48 @@ class NativeFileSystem final : public FileSystem {
     return text.starts_with(R"(\\?\UNC\)") ? '\\' + text.substr(7) : text.substr(4);
   }
 
-  SourceRef open(const std::string& path) override { return std::make_shared<NativeSource>(path); }
+  std::vector<std::string> list(const std::string& folder) override try {
+    std::vector<std::string> names;
+    for (const auto& entry : std::filesystem::directory_iterator(widePath(folder))) {
+      names.push_back(textOfPath(entry.path().filename()));
+    }
+    return names;
+  } catch (const std::system_error& error) {
+    throw FileError(systemCause(error.code()));
+  }
 
-  std::unique_ptr<Sink> create(const std::string& path) override {
+  SourceRef open(const std::string& path, Hold /*hold*/) override { return std::make_shared<NativeSource>(path); }
+
+  std::unique_ptr<FileSink> create(const std::string& path, uint32_t /*mode*/) override {
     return std::make_unique<NativeSink>(path, kind(path) == FileKind::Stream ? OPEN_EXISTING : CREATE_NEW);
   }
 
   void rename(const std::string& from, const std::string& to) override {
-    if (::MoveFileExW(widePath(from).c_str(), widePath(to).c_str(), MOVEFILE_REPLACE_EXISTING)) return;
+    if (::MoveFileExW(widePath(from).c_str(), widePath(to).c_str(), MOVEFILE_REPLACE_EXISTING | MOVEFILE_WRITE_THROUGH))
+      return;
     const std::string cause = lastSystemCause();
     if (!renameOverOpenFile(from, to)) throw FileError(cause);
   }
 
-  bool link(const std::string& existing, const std::string& added) override {
-    return ::CreateHardLinkW(widePath(added).c_str(), widePath(existing).c_str(), nullptr);
+  void remove(const std::string& path) override { ::DeleteFileW(widePath(path).c_str()); }
+
+  /// `rename` writes through.
+  void syncFolder(const std::string& /*folder*/) override {}
+
+  ProcessName thisProcess() override {
+    char host[256] = {};
+    DWORD size = sizeof host;
+    ::GetComputerNameExA(ComputerNameDnsHostname, host, &size);
+    return {host, static_cast<uint32_t>(::GetCurrentProcessId())};
   }
 
-  void remove(const std::string& path) override { ::DeleteFileW(widePath(path).c_str()); }
+  bool isRunning(uint32_t process) override {
+    const HANDLE handle = ::OpenProcess(SYNCHRONIZE, FALSE, process);
+    if (!handle) return ::GetLastError() != ERROR_INVALID_PARAMETER;
+    const bool runs = ::WaitForSingleObject(handle, 0) != WAIT_OBJECT_0;
+    ::CloseHandle(handle);
+    return runs;
+  }
 };
 
 }  // namespace

@@ -32,7 +32,7 @@ TemporaryModel::TemporaryModel(const Model& model, FileSystem& files, const std:
   try {
     for (const OutputFile& file : planForRuntime(model, std::string(fileName(stem)))) {
       const std::string path = cat(folder, '/', file.name);
-      const std::unique_ptr<Sink> sink = files.create(path);
+      const std::unique_ptr<Sink> sink = files.create(path, kPrivateMode);
       paths_.push_back(path);
       for (PlanStream stream(file.plan, *sink); !stream.isDone();) stream.step();
       sink->close();

@@ -89,6 +89,47 @@ def test_links_of_a_download_cache_are_followed(netlathe, tmp_path):
     assert onnx.load(tmp_path / "out.onnx") == original
 
 
+def fill_shared_cache(cache, shared):
+    """As huggingface_hub lays it out. The files named in `shared` are in the store of all repositories."""
+    original = save_external(cache / "new/m.onnx", location="w.bin")
+    snapshot, blobs = cache / "models--a--b/snapshots/1f/onnx", cache / "models--a--b/blobs"
+    for folder in (snapshot, blobs, cache / "blobs/aa", cache / "blobs/bb"):
+        folder.mkdir(parents=True)
+    (cache / "blobs/.huggingface-shared-blobs").write_text("1\n")
+    for name, letter in (("m.onnx", "a"), ("w.bin", "b")):
+        (snapshot / name).symlink_to(f"../../../blobs/{letter}")
+        if name in shared:
+            (blobs / letter).symlink_to(f"../../blobs/{letter * 2}/{letter * 64}")
+        (cache / "new" / name).rename((blobs / letter).resolve())
+    return snapshot, original
+
+
+@pytest.mark.parametrize("shared", [["m.onnx", "w.bin"], ["m.onnx"], ["w.bin"]])
+def test_the_store_that_repositories_share_is_accepted(netlathe, tmp_path, shared):
+    snapshot, original = fill_shared_cache(tmp_path, shared)
+    netlathe("convert", snapshot / "m.onnx", tmp_path / "out.onnx")
+    assert onnx.load(tmp_path / "out.onnx") == original
+
+
+@pytest.mark.parametrize("shared", [["m.onnx", "w.bin"], []])
+def test_linked_data_is_copied_and_not_reused(netlathe, tmp_path, shared):
+    snapshot, original = fill_shared_cache(tmp_path, shared)
+    assert "were copied" in netlathe("convert", snapshot / "m.onnx", snapshot / "out.onnx", "--reuse-data").stdout
+    assert onnx.load(snapshot / "out.onnx") == original
+
+
+@pytest.mark.parametrize("target", ["secret", "blobs/bb/notes", "models--c--d/blobs/b", f"other/blobs/bb/{'b' * 64}"])
+def test_other_links_out_of_that_cache_are_refused(native, tmp_path, target):
+    snapshot, _ = fill_shared_cache(tmp_path, ["m.onnx", "w.bin"])
+    (tmp_path / target).parent.mkdir(parents=True, exist_ok=True)
+    (tmp_path / "other/blobs").mkdir(parents=True, exist_ok=True)
+    (tmp_path / "other/blobs/.huggingface-shared-blobs").write_text("1\n")
+    (snapshot / "w.bin").resolve().rename(tmp_path / target)
+    (snapshot / "w.bin").unlink()
+    (snapshot / "w.bin").symlink_to(tmp_path / target)
+    assert "leads outside" in native.error("convert", snapshot / "m.onnx", tmp_path / "out.onnx")
+
+
 @pytest.mark.parametrize(
     ("entries", "cause"),
     [
@@ -186,15 +227,31 @@ def test_unwritable_folder_is_named(netlathe, tmp_path):
     assert "out.onnx': permission denied" in netlathe.error("convert", "in.onnx", "locked/out.onnx", cwd=tmp_path)
 
 
-def test_more_data_files_than_may_be_open_by_default(native, tmp_path):
+def test_more_data_files_than_may_be_open(netlathe, tmp_path):
     def limit_open_files():
-        resource.setrlimit(resource.RLIMIT_NOFILE, (20, resource.getrlimit(resource.RLIMIT_NOFILE)[1]))
+        resource.setrlimit(resource.RLIMIT_NOFILE, (64, 64))
 
     model = weighted_model()
-    model.graph.initializer.extend(numpy_helper.from_array(np.float32([index]), f"w{index}") for index in range(40))
+    model.graph.initializer.extend(numpy_helper.from_array(np.float32([index]), f"w{index}") for index in range(200))
+    model.graph.initializer.reverse()
     onnx.save(model, tmp_path / "in.onnx", save_as_external_data=True, size_threshold=0, all_tensors_to_one_file=False)
-    native("convert", tmp_path / "in.onnx", tmp_path / "out.onnx", preexec_fn=limit_open_files)
+    netlathe("convert", tmp_path / "in.onnx", tmp_path / "out.onnx", preexec_fn=limit_open_files)
     assert onnx.load(tmp_path / "out.onnx") == onnx.load(tmp_path / "in.onnx")
+
+
+@pytest.mark.parametrize("name", ["a:b.onnx", "run 12:30.onnx"])
+def test_a_name_may_have_a_colon(netlathe, tmp_path, name):
+    original = save_external(tmp_path / "in.onnx", location="w")
+    netlathe("convert", "in.onnx", name, cwd=tmp_path)
+    netlathe("convert", name, "out.onnx", cwd=tmp_path)
+    assert onnx.load(tmp_path / "out.onnx") == onnx.load(tmp_path / name) == original
+
+
+def test_too_little_address_space_is_named(wasm):
+    def limit_address_space():
+        resource.setrlimit(resource.RLIMIT_AS, (4 << 30, 4 << 30))
+
+    assert "ulimit -v" in wasm.error("--version", preexec_fn=limit_address_space)
 
 
 def test_a_model_without_an_opset_is_not_written(netlathe, tmp_path):

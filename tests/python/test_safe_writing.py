@@ -54,7 +54,7 @@ def is_writing(process, folder):
         opened = [link.readlink() for link in Path(f"/proc/{process.pid}/fd").iterdir()]
     except OSError:
         return False
-    return any(path.parent == folder and path.name not in OLD_FILES for path in opened)
+    return any(path.parent == folder and path.name not in OLD_FILES and path.suffix != ".lock" for path in opened)
 
 
 def heed_interrupts():
@@ -116,5 +116,8 @@ def test_a_signal_leaves_whole_files(netlathe, tmp_path, number, output):
     assert names in (OLD_FILES, [*OLD_FILES, "out.onnx", "out.onnx.data"])
     for name in names[::2]:
         assert f'"weightBytes": {count}' in netlathe("inspect", tmp_path / name, "--json").stdout
+    save_model(tmp_path, external=False)
+    netlathe("m.onnx", "next.onnx", cwd=tmp_path)
+    assert not [name for name in names_in(tmp_path) if name.startswith(".")], "the next run removes what is left"
     for path in tmp_path.iterdir():
         path.unlink()

@@ -1,6 +1,7 @@
 import type Tty from "node:tty";
 
 import createCommand, { type Process } from "./command.mjs";
+import { NetlatheError } from "./errors.js";
 import { instantiate, type FileSystem } from "./host.js";
 import { fs, loadBuiltin, nodeFiles, writeAll } from "./node-files.js";
 
@@ -31,18 +32,22 @@ function stopNow(signal: NodeJS.Signals): void {
  */
 const commandFiles: FileSystem = {
   ...nodeFiles,
-  create(path) {
-    if (nodeFiles.kind(path) !== "stream" && !process.listeners("SIGINT").includes(stopNow)) {
+  create(path, mode) {
+    if (nodeFiles.status(path)?.kind !== "stream" && !process.listeners("SIGINT").includes(stopNow)) {
       for (const signal of stopSignals) process.on(signal, stopNow);
     }
-    return nodeFiles.create(path);
+    return nodeFiles.create(path, mode);
   },
 };
 
 /** Runs `netlathe WORDS...` and resolves to its exit status. */
 export async function runCommandLine(words: string[]): Promise<number> {
   const compiled = new WebAssembly.Module(fs.readFileSync(new URL("./command.wasm", import.meta.url)));
-  const status = (await instantiate(createCommand, compiled)).runCommand(words, nodeProcess, commandFiles);
+  const command = await instantiate(createCommand, compiled).catch((error: unknown) => {
+    if (!(error instanceof NetlatheError)) throw error;
+    nodeProcess.printError(`netlathe: ${error.message}\n`);
+  });
+  const status = command?.runCommand(words, nodeProcess, commandFiles) ?? 1;
   // A signal that waits does not keep Node running. Between two immediates it is certain to look for one.
   await new Promise((resolve) => setImmediate(() => setImmediate(resolve)));
   return status;

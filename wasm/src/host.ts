@@ -12,20 +12,45 @@ export interface Source {
   read(offset: number, out: Uint8Array): void;
 }
 
-export interface Sink {
+// These four are as src/io/file_system.h describes them.
+
+export interface FileStatus {
+  kind: "file" | "folder" | "stream";
+  identity: string;
+  size: number;
+  modified: number;
+  changed: number;
+  links: number;
+  mode: number;
+  owner: number;
+  group: number;
+}
+
+export interface OpenedFile extends Source {
+  whenOpened: FileStatus;
+  statusNow(): FileStatus;
+}
+
+export interface FileSink {
   write(bytes: Uint8Array): void;
+  setOwner(owner: number, group: number): boolean;
+  setMode(mode: number): boolean;
+  sync(): void;
   close(): void;
 }
 
-/** As src/io/file_system.h describes it. */
 export interface FileSystem {
-  kind(path: string): "missing" | "file" | "folder" | "stream";
+  /** Undefined for a missing file. */
+  status(path: string): FileStatus | undefined;
   realPath(path: string): string;
-  open(path: string): Source;
-  create(path: string): Sink;
+  list(folder: string): string[];
+  open(path: string, holdsOpen: boolean): OpenedFile;
+  create(path: string, mode: number): FileSink;
   rename(from: string, to: string): void;
-  link(existing: string, added: string): boolean;
   remove(path: string): void;
+  syncFolder(folder: string): void;
+  thisProcess(): { machine: string; id: number };
+  isRunning(process: number): boolean;
 }
 
 /** Exceptions cross as values, in both directions: neither language can catch those of the other. */
@@ -51,13 +76,18 @@ export type ModuleFactory<T> = (settings: {
   instantiateWasm(imports: WebAssembly.Imports, receive: (instance: WebAssembly.Instance) => void): void;
 }) => Promise<T>;
 
+const noAddressSpace =
+  "out of memory: WebAssembly reserves about 10 GB of address space. " +
+  "Under `ulimit -v`, raise that limit or set NODE_OPTIONS=--disable-wasm-trap-handler";
+
 /** A new instance, with a memory of its own. */
 export function instantiate<T>(create: ModuleFactory<T>, compiled: WebAssembly.Module): Promise<T> {
   return new Promise((resolve, reject) => {
+    const fail = (cause: Error) =>
+      reject(cause instanceof RangeError ? new NetlatheError(noAddressSpace, { cause }) : cause);
     create({
       attempt,
-      instantiateWasm: (imports, receive) =>
-        void WebAssembly.instantiate(compiled, imports).then(receive).catch(reject),
-    }).then(resolve, reject);
+      instantiateWasm: (imports, receive) => void WebAssembly.instantiate(compiled, imports).then(receive).catch(fail),
+    }).then(resolve, fail);
   });
 }

@@ -20,8 +20,14 @@ inline constexpr Key kDoc = bytesKey(6);
 inline constexpr Key kGraph = bytesKey(7);
 inline constexpr Key kOpset = bytesKey(8);
 inline constexpr Key kMetadata = bytesKey(14);
+inline constexpr Key kTraining = bytesKey(20);
 inline constexpr Key kFunction = bytesKey(25);
 }  // namespace model_field
+
+namespace training_field {
+inline constexpr Key kInitialization = bytesKey(1);
+inline constexpr Key kAlgorithm = bytesKey(2);
+}  // namespace training_field
 
 namespace opset_field {
 inline constexpr Key kDomain = bytesKey(1);

@@ -2,6 +2,7 @@
 
 #include <cstdint>
 #include <memory>
+#include <set>
 #include <span>
 #include <string>
 
@@ -18,6 +19,10 @@ bool looksLikeOnnx(std::span<const uint8_t> head);
 
 /// Reads the structure and leaves the weights where they are. `opener` may be empty. The model is not verified.
 std::unique_ptr<Model> readOnnx(const SourceRef& source, const SourceOpener& opener);
+
+/// The `location` of each external tensor, once, as `confinedPath` spells it. It builds no graph, and a damaged file
+/// gives those that come before the damage. Throws ReadError.
+std::set<std::string> dataLocationsIn(const SourceRef& source);
 
 /// The model file, and the data file if one is needed. Nodes keep their order and values their names.
 OutputFiles planOnnx(const Model& model, const std::string& name, const std::string& dataName);

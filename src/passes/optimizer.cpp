@@ -55,6 +55,7 @@ PassCatalogue makeCatalogue() {
       {
           &kFailingBranchesPass,
           // These wait for the first stage, whose fusions need the scales and reshapes where the exporter put them.
+          &kGroupedHeadsPass,
           &kScaleMotionPass,
           &kScaleChainsPass,
           &kReshapeMotionPass,

@@ -41,6 +41,7 @@ extern const Pass kEinsumsPass;
 extern const Pass kActivationsPass;
 extern const Pass kNormalizationsPass;
 extern const Pass kAttentionPass;
+extern const Pass kGroupedHeadsPass;
 extern const Pass kWeightFoldsPass;
 extern const Pass kScaleChainsPass;
 extern const Pass kScaleMotionPass;

@@ -1,12 +1,9 @@
 #include "passes/onnx/formulas.h"
 
-#include <algorithm>
 #include <cmath>
 #include <string>
-#include <utility>
 
 #include "base/text.h"
-#include "passes/onnx/build.h"
 #include "passes/onnx/match.h"
 
 namespace netlathe::onnx {
@@ -70,39 +67,6 @@ std::optional<NormalizationFormula> matchRootMeanSquare(const Node& node) {
   const auto axes = match ? keptAxes((*match)["v"]) : std::nullopt;
   if (!axes) return std::nullopt;
   return NormalizationFormula{*match, *axes};
-}
-
-std::optional<AttentionFormula> matchAttention(const Node& node) {
-  static const Pattern kWeighted("MatMul(weights:Softmax(logits), v)");
-  static const Pattern kLogits(
-      "Product(#s, scores:MatMul(Mul(q, #a) | q, Mul(k, #b) | k)) | "
-      "Add(Product(#s, scores:MatMul(Mul(q, #a) | q, Mul(k, #b) | k)), mask)");
-  const auto weighted = kWeighted.match(node);
-  const auto match =
-      weighted && (*weighted)["logits"]->hasOneUse() ? kLogits.match((*weighted)["logits"]) : std::nullopt;
-  if (!match || axisOf(*(*weighted)["weights"]->producer(), -1) != kHeadsRank - 1) return std::nullopt;
-  const Value* scores = (*match)["scores"];
-  const auto scale = static_cast<float>(match->number("s") * match->number("a", 1) * match->number("b", 1));
-  if (scores->rank() != kHeadsRank || !std::isnormal(scale) || scale < 0) return std::nullopt;
-  AttentionFormula formula{(*match)["q"], (*match)["k"], (*weighted)["v"], (*match)["mask"], *scores->shape(), scale};
-  if (formula.mask && !broadcastsInto(formula.mask, scores)) return std::nullopt;
-  for (const Value* operand : {formula.queries, formula.transposedKeys, formula.values}) {
-    if (operand->rank() != kHeadsRank ||
-        !std::equal(formula.scores.begin(), formula.scores.begin() + 2, operand->shape()->begin()))
-      return std::nullopt;
-  }
-  const auto isNeverZero = [](Dim size) { return provablyAtMost(1, size); };
-  formula.mayBeEmpty = !std::ranges::all_of(formula.scores, isNeverZero) ||
-                       !isNeverZero(formula.queries->shape()->back()) || !isNeverZero(formula.values->shape()->back());
-  return formula;
-}
-
-Value* untransposedKeys(Patch& patch, Value* transposed) {
-  const Node* node = transposed->producedBy("Transpose");
-  const auto earlier = node ? node->op().definition->permutation(*node) : std::nullopt;
-  Ints permutation = earlier.value_or(Ints{0, 1, 2, 3});
-  std::swap(permutation[2], permutation[3]);
-  return transpose(patch, earlier ? node->input(0) : transposed, permutation);
 }
 
 }  // namespace netlathe::onnx

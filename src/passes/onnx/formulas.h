@@ -30,23 +30,4 @@ struct NormalizationFormula {
 std::optional<NormalizationFormula> matchStandardization(const Node& node);
 std::optional<NormalizationFormula> matchRootMeanSquare(const Node& node);
 
-/// Batch, head, position and width.
-inline constexpr size_t kHeadsRank = 4;
-
-/// Only the mask, which may be null, is broadcast.
-struct AttentionFormula {
-  Value* queries;
-  Value* transposedKeys;
-  Value* values;
-  Value* mask;
-  Dims scores;
-  float scale;
-  /// ONNX Runtime's Attention refuses empty operands, which MatMul takes.
-  bool mayBeEmpty = false;
-};
-std::optional<AttentionFormula> matchAttention(const Node& node);
-
-/// The keys, of their transposition.
-Value* untransposedKeys(Patch& patch, Value* transposed);
-
 }  // namespace netlathe::onnx

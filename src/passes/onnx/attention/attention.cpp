@@ -2,89 +2,20 @@
 #include <array>
 #include <optional>
 #include <utility>
-#include <vector>
 
 #include "ops/onnx/accessors.h"
+#include "passes/onnx/attention/lowerings.h"
+#include "passes/onnx/attention/mask.h"
+#include "passes/onnx/attention/rotation.h"
 #include "passes/onnx/build.h"
-#include "passes/onnx/formulas.h"
 #include "passes/onnx/match.h"
 #include "passes/onnx/pattern.h"
 #include "passes/onnx/pieces.h"
 #include "passes/passes.h"
-#include "tensor/compare.h"
-#include "tensor/recipes.h"
 
 namespace netlathe {
 namespace onnx {
 namespace {
-
-/// Whether `part` is the first or the second half of the last axis of `x`, which has twice `half` positions.
-bool isHalfOf(const Value* part, const Value* x, int64_t half, size_t which) {
-  const Node* node = part->producer();
-  Dims sizes = *x->shape();
-  sizes.back() = half;
-  if (!node || node->input(0) != x || part->type.shape != sizes) return false;
-  if (node->is("Split")) return node->outputs().size() == 2 && part->resultIndex() == which;
-  const auto slices = node->is("Slice") ? slicedAxes(*node) : std::nullopt;
-  return slices && slices->size() == 1 && (*slices)[0].step == 1 &&
-         sliceSpan((*slices)[0], 2 * half).first == (which == 0 ? 0 : half);
-}
-
-/// One half of a table whose last axis holds the same numbers twice, perhaps with other axes of size 1.
-Value* repeatedHalf(Patch& patch, const Value* table, int64_t half, int stepsLeft = 6) {
-  if (!table->shape() || table->rank() == 0 || table->shape()->back() != 2 * half || stepsLeft == 0) return nullptr;
-  const size_t last = *table->rank() - 1;
-  if (table->constant()) {
-    const TensorRef first = slicedTensor(table->tensor, last, 0, half);
-    const TensorRef second = slicedTensor(table->tensor, last, half, 2 * half);
-    return first && second && sameTensor(*first, *second) ? patch.constant(first) : nullptr;
-  }
-  const Node* node = table->producer();
-  if (!node) return nullptr;
-  if (node->is("Concat")) {
-    return node->inputs().size() == 2 && node->input(0) == node->input(1) && axisOf(*node, 0) == last ? node->input(0)
-                                                                                                      : nullptr;
-  }
-  const bool isElementwise =
-      node->is("Cos") || node->is("Sin") || node->is("Cast") ||
-      (node->is("Mul") && numberBeside(node->input(1), node->input(0)) && node->input(1)->rank() == 0);
-  Value* source =
-      isElementwise || node->has(kReshapes) ? repeatedHalf(patch, node->input(0), half, stepsLeft - 1) : nullptr;
-  return source && isElementwise ? patch.rebuildWith(*node, 0, source)->output() : source;
-}
-
-/// The operator wants a row for each batch and position.
-Value* rotationTable(Patch& patch, const Value* table, Value* x, int64_t half) {
-  if (!broadcastsInto(table, x)) return nullptr;
-  Dims sizes = *table->shape();
-  sizes.insert(sizes.begin(), kHeadsRank - sizes.size(), 1);
-  const Dims& heads = *x->shape();
-  if (sizes[1] != 1 || sizes[2] != heads[2]) return nullptr;
-  Value* rows = reshape(patch, repeatedHalf(patch, table, half), {sizes[0], sizes[2], half});
-  if (!rows || sizes[0] == heads[0]) return rows;
-  Value* target = sizesOf(patch, {heads[0], 1, 1}, std::array{x});
-  return target ? patch.op("Expand", {rows, target}) : nullptr;
-}
-
-bool fuseRotation(const Node& node, Patch& patch) {
-  static const Pattern kRotation("Add(Mul(turned:Concat(Neg(second), first), sin), Mul(x, cos))");
-  const auto match = kRotation.match(node);
-  if (!match || !isFloat(node.output()->element()) || !hasKernel(patch, "RotaryEmbedding", node.output()->element()))
-    return false;
-  const Node* source = (*match)["first"]->producer();
-  Value* x = source ? source->input(0) : nullptr;
-  if (!x || (x != (*match)["x"] && x != (*match)["cos"]) || x->rank() != kHeadsRank) return false;
-  const int64_t width = x->shape()->back().asNumber().value_or(0);
-  const int64_t half = width / 2;
-  if (half <= 0 || width % 2 != 0 || !sameShape((*match)["turned"]->type, x->type) ||
-      !isHalfOf((*match)["first"], x, half, 0) || !isHalfOf((*match)["second"], x, half, 1)) {
-    return false;
-  }
-  Value* cos = rotationTable(patch, (*match)[x == (*match)["x"] ? "cos" : "x"], x, half);
-  Value* sin = rotationTable(patch, (*match)["sin"], x, half);
-  return cos && sin && sameShape(cos->type, sin->type) &&
-         patch.replace(node.output(), patch.op("RotaryEmbedding", {x, cos, sin}));
-}
 
 /// Every layer reads the same table, so all of them then share one product with the signs.
 bool negateTableInstead(const Node& node, Patch& patch) {
@@ -102,39 +33,44 @@ bool negateTableInstead(const Node& node, Patch& patch) {
   const auto width = axisOf(join, 0) == last ? staticSize(turned, last) : std::nullopt;
   const auto negated = width ? staticSize((*match)["second"], last) : std::nullopt;
   if (!negated || *width > kMaxWidth) return false;
-  std::vector<double> signs(static_cast<size_t>(*negated), -1);
-  signs.resize(static_cast<size_t>(*width), 1);
-  Value* signedTable = patch.op("Mul", {table, patch.constant(Array::fromDoubles(turned->element(), {*width}, signs))});
+  Value* signedTable = patch.op("Mul", {table, patch.constant(rotationSigns(turned->element(), *negated, *width))});
   Value* swapped = patch.rebuild(join, {(*match)["second"], (*match)["first"]})->output();
   return patch.replace(node, patch.rebuild(node, {swapped, signedTable}));
 }
 
-bool fuseAttention(const Node& node, Patch& patch) {
-  const auto formula = hasKernel(patch, "Attention", node.output()->element()) ? matchAttention(node) : std::nullopt;
-  if (!formula || formula->mayBeEmpty) return false;
-  // The operator broadcasts the mask only over batches and heads.
-  const Value* mask = formula->mask;
-  const Dims& scores = formula->scores;
-  if (mask && (mask->rank() < 2 || !std::equal(scores.end() - 2, scores.end(), mask->shape()->end() - 2))) return false;
-  const Values operands{formula->queries, untransposedKeys(patch, formula->transposedKeys), formula->values,
-                        formula->mask};
-  return patch.replace(node.output(), patch.op("Attention", operands, {{"scale", formula->scale}}));
+/// Each layer cuts the mask to the length of its own cache. All then share what is computed before the cut.
+bool cutMaskLater(const Node& node, Patch& patch) {
+  const auto isNumber = [](const Value* operand) { return operand->constant() && operand->tensor->count() == 1; };
+  const Node* cut = node.input(0)->producedBy("Slice");
+  if (!cut || !std::ranges::all_of(node.inputs().subspan(1), isNumber)) return false;
+  Value* whole = cut->input(0);
+  if (whole->rank() != kHeadsRank || !whole->producer() || whole->hasOneUse() || node.output()->rank() != kHeadsRank) {
+    return false;
+  }
+  const auto slices = slicedAxes(*cut);
+  if (!slices || slices->size() != 1) return false;
+  const auto& [axis, start, end, step] = slices->front();
+  if (axis != kWidthAxis || start != 0 || end.isNumber() || step != 1 || !isDecoder(patch)) return false;
+  return patch.replace(node, patch.rebuildWith(*cut, 0, patch.rebuildWith(node, 0, whole)->output()));
 }
 
-/// The operand of the product with stored weights that `value` holds the results of, scaled, shifted or moved.
-const Value* projectedRows(const Value* value) {
-  constexpr int kLongestChain = 12;
-  for (int step = 0; step < kLongestChain && value->producer(); ++step) {
-    const Node& node = *value->producer();
-    if (node.is("MatMul") || node.is("MatMulInteger")) return node.input(1)->constant() ? node.input(0) : nullptr;
-    const bool isAffine = node.is("Add") || node.is("Mul") || node.is("Div");
-    const size_t side = isAffine && !node.is("Div") && node.input(0)->constant() ? 1 : 0;
-    const bool passes = isAffine ? node.input(1 - side)->constant() || node.input(1 - side)->rank() == 0
-                                 : node.has(kReshapes) || node.is("Transpose") || node.is("Split") || node.is("Cast");
-    if (!passes) return nullptr;
-    value = node.input(side);
-  }
-  return nullptr;
+/// The weights are NaN in the rows that the mask hides altogether, so the mask tells which those are.
+bool guardByMask(const Node& node, Patch& patch) {
+  const Value* weights = unguardedWeights(node.output());
+  const Node* softmax = weights ? weights->producer() : nullptr;
+  const Node* sum = softmax ? soleProducer(softmax->input(0), "Add") : nullptr;
+  if (!sum || weights->rank() != kHeadsRank || axisOf(*softmax, softmax->version() < 13 ? 1 : -1) != kWidthAxis)
+    return false;
+  const MaskElements elements = possibleElements(sum->input(1));
+  if (elements.bias || elements.lowest || sum->input(1)->rank() == 0) return false;
+  Value* mask = sum->input(1);
+  Value* zero = patch.scalar(mask->element(), 0);
+  Value* seesKey =
+      patch.op("Greater", {reduce(patch, "ReduceMax", mask, {-1}, true), patch.scalar(mask->element(), -1)});
+  Value* logits = patch.rebuildWith(*sum, 1, patch.op("Where", {seesKey, mask, zero}))->output();
+  patch.allowMoreNodes();
+  return patch.replace(node.output(),
+                       patch.op("Where", {seesKey, patch.rebuildWith(*softmax, 0, logits)->output(), zero}));
 }
 
 /// Adding such a fill rounds a score away as well as Where drops it, unless the score is NaN or infinite. In
@@ -142,14 +78,12 @@ const Value* projectedRows(const Value* value) {
 bool maskByAdding(const Node& node, Patch& patch) {
   static const Pattern kWeighted("MatMul(Softmax(masked:Where(c, a, b)), v)");
   static const Pattern kScores("Product(#scale, MatMul(q, k))");
-  constexpr double kLeastOverwhelming = -1e30;
-  const auto weighted = node.output()->element() == ElementType::Float32 ? kWeighted.match(node) : std::nullopt;
+  const auto weighted = kWeighted.match(node);
   const Node* where = weighted ? (*weighted)["masked"]->producer() : nullptr;
   if (!where || where->graph() != node.graph()) return false;
   const size_t side = where->input(1)->constant() ? 2 : 1;
   Value* scores = where->input(side);
-  const bool overwhelms = numberBeside(where->input(3 - side), scores).value_or(0) <= kLeastOverwhelming;
-  const auto product = overwhelms ? kScores.match(scores) : std::nullopt;
+  const auto product = isOverwhelmingFill(where->input(3 - side), scores) ? kScores.match(scores) : std::nullopt;
   const Value* rows = product ? projectedRows((*weighted)["v"]) : nullptr;
   if (!rows || projectedRows((*product)["q"]) != rows || projectedRows((*product)["k"]) != rows) return false;
   Value* term = patch.rebuildWith(*where, side, patch.scalar(ElementType::Float32, 0))->output();
@@ -160,12 +94,28 @@ bool maskByAdding(const Node& node, Patch& patch) {
 
 constexpr std::array kAttentionRules{
     Rule{"fuse-rotary-embedding", Exactness::Rounding,
-         "x * cos + Concat(-second half, first half) * sin is RotaryEmbedding, if both tables repeat one half", "Add",
-         fuseRotation},
+         "Pairs (a, b) that become (a * cos - b * sin, b * cos + a * sin) are RotaryEmbedding, as halves or as "
+         "neighbours",
+         "Add Concat Reshape", fuseRotation},
+    Rule{"partial-rotary-embedding", Exactness::Exact,
+         "RotaryEmbedding of the front of each head, joined with the rest, is one of the whole head", "Concat",
+         widenRotation},
     Rule{"rotary-signs", Exactness::Exact,
          "Where the opset lacks RotaryEmbedding, that Neg moves into the smaller table", "Mul", negateTableInstead},
-    Rule{"fuse-attention", Exactness::Rounding, "MatMul(Softmax(s * MatMul(q, Transpose(k)) + mask), v) is Attention",
-         "MatMul", fuseAttention},
+    Rule{"fuse-cached-attention", Exactness::Rounding, "Attention takes in the Concats that extend its cache",
+         "MatMul Reshape", fuseCachedAttention},
+    Rule{"fuse-attention", Exactness::Rounding,
+         "MatMul(Softmax(s * MatMul(q, Transpose(k)) + mask), v) is Attention, also with grouped heads or a cap",
+         "MatMul Reshape", fuseAttention},
+    Rule{"cut-mask-later", Exactness::Exact,
+         "A decoder's mask is converted or scaled once, before each layer cuts it to the length of its cache",
+         "Where Mul", cutMaskLater},
+    Rule{.name = "guard-by-mask",
+         .exactness = Exactness::Rounding,
+         .identity = "A mask of 0 and -inf tells without IsNaN which rows of weights become 0; it adds nodes",
+         .operators = "Where",
+         .apply = guardByMask,
+         .onRequest = true},
     Rule{.name = "mask-as-term",
          .exactness = Exactness::Rounding,
          .identity = "In self-attention, Where(c, fill, scores) = scores + Where(c, fill, 0) for a fill of -1e30 or "

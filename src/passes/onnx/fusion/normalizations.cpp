@@ -108,7 +108,20 @@ bool fuseInstanceNorm(const Node& node, Patch& patch) {
   return !precedesLayerScale(node) && fuseStandardization(node, patch, "InstanceNormalization");
 }
 
+/// The operator widens half precision by itself, and rounds before it scales.
+bool absorbWidening(const Node& cast, Patch& patch) {
+  const Node* norm = soleProducer(cast.input(0), "RMSNormalization");
+  const Node* widening = norm && fillNumber(norm->input(1)) == 1 ? norm->input(0)->producedBy("Cast") : nullptr;
+  Value* x = widening ? widening->input(0) : nullptr;
+  if (!x || x->element() != ElementType::Float16 || cast.output()->element() != ElementType::Float16 ||
+      norm->intAttribute("stash_type", 1) != 1 || !norm->input(1)->type.staticShape()) {
+    return false;
+  }
+  return patch.replace(cast, patch.rebuild(*norm, {x, neutralParameter(patch, x, 1, *norm->input(1)->shape())}));
+}
+
 bool fuseRmsNorm(const Node& node, Patch& patch) {
+  if (node.is("Cast")) return absorbWidening(node, patch);
   if (absorbParameter(node, patch, "RMSNormalization")) return true;
   const auto formula = matchRootMeanSquare(node);
   return formula && patch.replace(node.output(), normalized(patch, "RMSNormalization", formula->names["x"],
@@ -146,7 +159,7 @@ constexpr std::array kNormalizationRules{
          "Before opset 17, a layer normalization of rank 3 is an InstanceNormalization with a channel for each row",
          "Div", normalizeRows},
     Rule{"fuse-rms-norm", Exactness::Rounding, "x / Sqrt(mean square + e) * g over the last axes is RMSNormalization",
-         "Div Mul", fuseRmsNorm},
+         "Div Mul Cast", fuseRmsNorm},
     // ONNX Runtime has no kernel for it, and runs its definition more slowly.
     Rule{.name = "fuse-group-norm",
          .exactness = Exactness::Rounding,

@@ -7,11 +7,10 @@
 #include <utility>
 #include <vector>
 
-#include "ir/traversal.h"
-#include "ops/onnx/dialect.h"
-#include "passes/onnx/build.h"
+#include "passes/onnx/attention/lowerings.h"
 #include "passes/onnx/formulas.h"
 #include "passes/onnx/match.h"
+#include "passes/onnx/vendor.h"
 #include "passes/passes.h"
 #include "rewrite/rewriter.h"
 
@@ -23,17 +22,6 @@ constexpr std::string_view kSkipNorm = "SkipLayerNormalization";
 constexpr std::string_view kSkipRmsNorm = "SkipSimplifiedLayerNormalization";
 /// The result of those two that holds the sum.
 constexpr size_t kSumResult = 3;
-
-/// A function's body has imports of its own.
-bool mayFuseFor(const Patch& patch, const Value* x) {
-  return (x->element() == ElementType::Float32 || x->element() == ElementType::Float16) && !patch.scope();
-}
-
-Node* vendorNode(Patch& patch, std::string_view type, Values inputs, Attributes attributes = {}, size_t results = 1) {
-  patch.import({std::string(kMicrosoftDomain), 1});
-  return patch.node(patch.model().findOperator(kMicrosoftDomain, type), std::move(inputs), results,
-                    std::move(attributes));
-}
 
 /// Whether `row` is a constant with one element for each position of the last axis of `x`.
 bool isRowOf(const Value* row, const Value* x) {
@@ -117,7 +105,7 @@ std::optional<RowNorm> rowNormOfOperator(const Node& node) {
 }
 
 std::optional<RowNorm> rowNormOfArithmetic(const Node& node) {
-  static const Pattern kScaled("Add(Mul(n:Div(p, q), g), b) | Mul(n:Div(p, q), g)");
+  static const Pattern kScaled("Add(Mul(n:Div(p, q), g), b) | Mul(n:Div(p, q) | narrowed:Cast(n:Div(p, q)), g)");
   const auto scaled = kScaled.match(node);
   if (!scaled) return std::nullopt;
   const Node& quotient = *(*scaled)["n"]->producer();
@@ -126,7 +114,14 @@ std::optional<RowNorm> rowNormOfArithmetic(const Node& node) {
   if (centred.has_value() != node.is("Add")) return std::nullopt;
   const auto formula = centred ? centred : matchRootMeanSquare(quotient);
   if (!formula || formula->axes != Ints{2}) return std::nullopt;
-  return RowNorm{centred ? kSkipNorm : kSkipRmsNorm, formula->names["x"], (*scaled)["g"], (*scaled)["b"],
+  Value* x = formula->names["x"];
+  if ((*scaled)["narrowed"]) {
+    // The fused operator widens half precision by itself.
+    const Node* widening = x->element() == ElementType::Float32 ? x->producedBy("Cast") : nullptr;
+    if (!widening) return std::nullopt;
+    x = widening->input(0);
+  }
+  return RowNorm{centred ? kSkipNorm : kSkipRmsNorm, x, (*scaled)["g"], (*scaled)["b"],
                  static_cast<float>(formula->names.number("e"))};
 }
 
@@ -164,53 +159,6 @@ bool sumBeforeNorm(const Node& node, Patch& patch) {
          patch.replace(x, patch.op("Sum", add->inputList()));
 }
 
-/// From batch, head, position and width to batch, position and all heads side by side.
-Value* joinedHeads(Patch& patch, Value* heads) {
-  const Dims& sizes = *heads->shape();
-  const int64_t width = sizes[1].number() * sizes[3].number();
-  return patch.op("Reshape", {transpose(patch, heads, {0, 2, 1, 3}), patch.ints({0, 0, width})});
-}
-
-/// The operator wants rank 4, with a row for each position.
-Value* attentionBias(Patch& patch, const AttentionFormula& formula) {
-  Value* mask = formula.mask;
-  Ints added;
-  while (added.size() + *mask->rank() < kHeadsRank) added.push_back(std::ssize(added));
-  if (!added.empty()) mask = unsqueeze(patch, mask, added);
-  const Dims rows{formula.scores[2], formula.scores[3]};
-  if (!mask || !mask->shape() || std::equal(rows.begin(), rows.end(), mask->shape()->begin() + 2)) return mask;
-  Value* target = sizesOf(patch, rows, std::array{formula.queries, formula.values, formula.transposedKeys});
-  return target ? patch.op("Expand", {mask, target}) : nullptr;
-}
-
-bool fuseMultiHeadAttention(const Node& node, Patch& patch) {
-  const auto formula = matchAttention(node);
-  if (!formula || !mayFuseFor(patch, formula->queries)) return false;
-  const int64_t heads = formula->scores[1].asNumber().value_or(0);
-  const int64_t width = formula->values->shape()->back().asNumber().value_or(0);
-  if (heads <= 0 || width <= 0 || heads > INT16_MAX || width > INT16_MAX ||
-      formula->queries->shape()->back() != width) {
-    return false;
-  }
-  Value* bias = formula->mask ? attentionBias(patch, *formula) : nullptr;
-  Value* keys = untransposedKeys(patch, formula->transposedKeys);
-  if ((formula->mask && !bias) || !keys || !keys->shape() || keys->shape()->back() != width) return false;
-  // Keys and values may stay split into heads, which saves moving those of a cache.
-  const bool joins = formula->values->producedBy("Transpose") != nullptr;
-  const Values operands{joinedHeads(patch, formula->queries),
-                        joins ? joinedHeads(patch, keys) : keys,
-                        joins ? joinedHeads(patch, formula->values) : formula->values,
-                        nullptr,
-                        nullptr,
-                        bias};
-  Value* joined =
-      vendorNode(patch, "MultiHeadAttention", operands, {{"num_heads", heads}, {"scale", formula->scale}})->output();
-  // The new Reshapes and Transposes cancel with those around the attention.
-  patch.allowMoreNodes();
-  Value* split = patch.op("Reshape", {joined, patch.ints({0, 0, heads, width})});
-  return patch.replace(node.output(), transpose(patch, split, {0, 2, 1, 3}));
-}
-
 constexpr Rule vendorRule(std::string_view name, std::string_view operators, std::string_view identity,
                           bool (*apply)(const Node&, Patch&)) {
   return {name, Exactness::Rounding, identity, operators, apply, 0, true};
@@ -223,8 +171,16 @@ constexpr std::array kRuntimeFusionRules{
     vendorRule("ort-quick-gelu", "Mul", "x * Sigmoid(a * x) = QuickGelu(x)", fuseQuickGelu),
     vendorRule("ort-skip-norm", "Add Mul LayerNormalization RMSNormalization",
                "A layer or RMS normalization of a sum is SkipLayerNormalization or its simplified form", fuseSkipNorm),
-    vendorRule("ort-attention", "MatMul", "Attention with a known number and width of heads is MultiHeadAttention",
-               fuseMultiHeadAttention),
+    vendorRule("ort-rotary-embedding", "Add Concat Reshape",
+               "Where the target or the opset lacks RotaryEmbedding, the runtime's own takes its place",
+               fuseVendorRotation),
+    vendorRule("ort-group-attention", "MatMul Reshape",
+               "Causal attention that extends a cache is GroupQueryAttention, for one new position or one sequence",
+               fuseGroupQueryAttention),
+    vendorRule("ort-cached-attention", "MatMul",
+               "Attention that extends a cache, without grouped heads or a cap, is MultiHeadAttention",
+               fuseCachedMultiHeadAttention),
+    vendorRule("ort-attention", "MatMul", "The same for attention that extends no cache", fuseMultiHeadAttention),
 };
 
 constexpr std::array kRuntimeDetourRules{

@@ -29,7 +29,8 @@ size_t alignedOperandCount(const Node& node, size_t axis) {
   const bool isVendorGelu = node.op().domain == kMicrosoftDomain && node.op().type.ends_with("Gelu") &&
                             sameShape(node.input(0)->type, node.output()->type) &&
                             (!node.input(1) || node.input(1)->rank() == 1);
-  return isVendorGelu && !isLast ? 1 : 0;
+  const bool isVendorProduct = node.op().domain == kMicrosoftDomain && node.op().type == "MatMulNBits";
+  return (isVendorGelu || isVendorProduct) && !isLast ? 1 : 0;
 }
 
 /// A node that needs to compute one position only, and the operands of which it then reads one.

@@ -1,0 +1,208 @@
+#include "passes/onnx/attention/heads.h"
+
+#include <algorithm>
+#include <cmath>
+
+#include "passes/onnx/build.h"
+#include "passes/onnx/match.h"
+#include "passes/onnx/pattern.h"
+#include "passes/onnx/shapes/size_builder.h"
+#include "passes/permutation.h"
+
+namespace netlathe::onnx {
+namespace {
+
+bool differOnlyInHeads(const Value* a, const Value* b) {
+  if (headSize(a, kHeadAxis) == 0 || headSize(b, kHeadAxis) == 0) return false;
+  Dims sizes = *a->shape();
+  sizes[kHeadAxis] = (*b->shape())[kHeadAxis];
+  return sizes == *b->shape();
+}
+
+bool gathersEachInTurn(const Node& gather, int64_t count) {
+  const auto indices = axisOf(gather, 0) == kHeadAxis ? gather.input(1)->ints() : std::nullopt;
+  if (!indices || std::ssize(*indices) % count != 0) return false;
+  const int64_t copies = std::ssize(*indices) / count;
+  int64_t position = 0;
+  return std::ranges::all_of(*indices, [&](int64_t index) { return index == position++ / copies; });
+}
+
+/// The value each of whose heads `copies` holds several times in a row. `steps` gets the values between the two.
+Value* repeatedHeads(const Value* copies, Values& steps) {
+  const Node* node = copies->producer();
+  Value* source = node ? node->input(0) : nullptr;
+  if (!source) return nullptr;
+  if (node->isAnyOf("Gather Expand Tile")) {
+    const int64_t count = differOnlyInHeads(source, copies) ? headSize(source, kHeadAxis) : 0;
+    return count > 0 && (node->is("Gather") ? gathersEachInTurn(*node, count) : count == 1) ? source : nullptr;
+  }
+  const Node* spread = node->has(kReshapes) ? source->producer() : nullptr;
+  const Node* widen = spread && spread->isAnyOf("Expand Tile") ? spread->input(0)->producer() : nullptr;
+  Value* heads = widen && widen->has(kReshapes) ? widen->input(0) : nullptr;
+  if (!heads || !differOnlyInHeads(heads, copies)) return nullptr;
+  Dims sizes = *heads->shape();
+  sizes.insert(sizes.begin() + kHeadAxis + 1, 1);
+  if (widen->output()->type.shape != sizes) return nullptr;
+  sizes[kHeadAxis + 1] = headSize(copies, kHeadAxis) / headSize(heads, kHeadAxis);
+  if (source->type.shape != sizes) return nullptr;
+  steps.insert(steps.end(), {source, widen->output()});
+  return heads;
+}
+
+/// Whether `folded` is a reshape of `heads` that only moves groups of heads into the rows.
+bool holdsGroupsAsRows(const Value* folded, const Value* heads) {
+  const int64_t fewer = headSize(folded, kHeadAxis);
+  const int64_t all = headSize(heads, kHeadAxis);
+  if (fewer == 0 || all <= fewer || all % fewer != 0) return false;
+  const Dims& sizes = *heads->shape();
+  return *folded->shape() == Dims{sizes[kBatchAxis], fewer, sizes[kPositionAxis] * (all / fewer), sizes[kWidthAxis]};
+}
+
+void traceSharedOperand(HeadProduct& product, bool isScaled) {
+  constexpr size_t kMostSteps = 8;
+  while (product.steps.size() < kMostSteps) {
+    Value* value = product.shared;
+    Values between;
+    Value* source = isScaled ? withoutFactor(value, product.scale) : nullptr;
+    if (!source && permutationOf(value->producer()) == Ints{0, 1, 3, 2}) {
+      source = value->producer()->input(0);
+      product.isTransposed = !product.isTransposed;
+    }
+    if (!source) {
+      source = repeatedHeads(value, between);
+      product.isRepeated = product.isRepeated || source;
+    }
+    if (!source) return;
+    product.steps.push_back(value);
+    product.steps.insert(product.steps.end(), between.begin(), between.end());
+    product.shared = source;
+  }
+}
+
+bool extendsCache(const Use& use) {
+  const Node& node = *use.node;
+  const auto isReturned = [](const Value* result) { return result && result->isOutput(); };
+  if (node.isOpaque() || std::ranges::none_of(node.outputs(), isReturned)) return false;
+  return node.op().type.ends_with("Attention") ||
+         (node.is("Concat") && use.index == 0 && std::abs(node.intAttribute("axis", 0)) == int64_t{kPositionAxis});
+}
+
+struct DecoderVerdict {
+  std::optional<bool> isDecoder;
+};
+
+}  // namespace
+
+int64_t headSize(const Value* x, size_t axis) {
+  const int64_t size = x->rank() == kHeadsRank ? (*x->shape())[axis].asNumber().value_or(0) : 0;
+  return size > 0 && size <= INT16_MAX ? size : 0;
+}
+
+Value* withoutFactor(const Value* value, double& scale) {
+  const Node* node = value->producer();
+  if (!node || !node->isAnyOf("Mul Div")) return nullptr;
+  const size_t side = node->is("Mul") && node->input(0)->constant() ? 1 : 0;
+  const auto factor = numberBeside(node->input(1 - side), node->input(side));
+  if (!factor || !std::isnormal(*factor)) return nullptr;
+  scale *= node->is("Mul") ? *factor : 1 / *factor;
+  return node->input(side);
+}
+
+std::optional<HeadProduct> matchHeadProduct(Value* product, bool isScaled) {
+  const Node* node = product->producer();
+  const bool isFolded = node && node->is("Reshape");
+  if (isFolded) node = soleProducer(node->input(0), "MatMul");
+  if (!node || !node->is("MatMul") || !isFloat(product->element())) return std::nullopt;
+  HeadProduct match{node->input(0), node->input(1)};
+  if (isFolded) {
+    const Node* fold = soleProducer(match.rows, "Reshape");
+    if (!fold || !holdsGroupsAsRows(match.rows, fold->input(0)) || !holdsGroupsAsRows(node->output(), product)) {
+      return std::nullopt;
+    }
+    match.rows = fold->input(0);
+  }
+  const int64_t heads = headSize(match.rows, kHeadAxis);
+  if (heads == 0 || headSize(product, kHeadAxis) != heads) return std::nullopt;
+  if (Value* unscaled = isScaled ? withoutFactor(match.rows, match.scale) : nullptr) match.rows = unscaled;
+  traceSharedOperand(match, isScaled);
+  const int64_t sharedHeads = headSize(match.shared, kHeadAxis);
+  if (sharedHeads == 0 || heads % sharedHeads != 0) return std::nullopt;
+  match.groups = heads / sharedHeads;
+  return match;
+}
+
+Value* projectedRows(Value* value) {
+  constexpr int kLongestChain = 12;
+  for (int step = 0; step < kLongestChain && value->producer(); ++step) {
+    const Node& node = *value->producer();
+    if (node.isAnyOf("MatMul MatMulInteger")) return node.input(1)->constant() ? node.input(0) : nullptr;
+    const bool isAffine = node.isAnyOf("Add Mul Div");
+    const size_t side = isAffine && !node.is("Div") && node.input(0)->constant() ? 1 : 0;
+    const bool passes = isAffine ? node.input(1 - side)->constant() || node.input(1 - side)->rank() == 0
+                                 : node.has(kReshapes) || node.isAnyOf("Transpose Split Cast");
+    if (!passes) return nullptr;
+    value = node.input(side);
+  }
+  return nullptr;
+}
+
+bool isRotation(const Node* node) {
+  return node && !node->isOpaque() && node->op().type == "RotaryEmbedding" && node->input(0);
+}
+
+Value* joinedHeads(Patch& patch, Value* heads) {
+  if (!heads || heads->rank() != kHeadsRank) return nullptr;
+  const int64_t count = headSize(heads, kHeadAxis);
+  if (const Node* node = heads->producer(); isRotation(node) && heads->hasOneUse() && joinsFreely(heads)) {
+    Values operands = node->inputList();
+    operands[0] = joinedHeads(patch, operands[0]);
+    return patch.rebuild(*node, std::move(operands), withAttribute(node->attributes, "num_heads", count))->output();
+  }
+  const int64_t width = count * headSize(heads, kWidthAxis);
+  return patch.op("Reshape", {transpose(patch, heads, {0, 2, 1, 3}), patch.ints({0, 0, width})});
+}
+
+Value* splitHeads(Patch& patch, Value* joined, int64_t heads, int64_t width) {
+  return transpose(patch, patch.op("Reshape", {joined, patch.ints({0, 0, heads, width})}), {0, 2, 1, 3});
+}
+
+bool joinsFreely(const Value* heads) {
+  if (isRotation(heads->producer())) heads = heads->producer()->input(0);
+  return heads && heads->rank() == kHeadsRank &&
+         (heads->producedBy("Transpose") || !reordersElements(*heads->shape(), {0, 2, 1, 3}));
+}
+
+bool readSizesFrom(Patch& patch, const Values& values, const Values& sources) {
+  SizeBuilder sizes(patch, true);
+  for (Value* source : sources) sizes.addSource(source);
+  bool isComplete = true;
+  for (const Value* value : values) {
+    for (const auto& [reader, index] : value->uses()) {
+      if (!reader->is("Shape")) continue;
+      // The walk may not have reached the reader, so its result has no facts.
+      const Value* asRead = patch.rebuild(*reader, reader->inputList())->output();
+      const bool isReachable =
+          asRead->contents && !asRead->contents->empty() && reader->graph()->isWithin(patch.graph());
+      Value* rebuilt = isReachable ? sizes.build(*asRead->contents, false) : nullptr;
+      isComplete = rebuilt && patch.replace(reader->output(), rebuilt) && isComplete;
+    }
+  }
+  return isComplete;
+}
+
+bool isDecoder(const Patch& patch) {
+  std::optional<bool>& verdict = patch.remembered<DecoderVerdict>().isDecoder;
+  if (!verdict) {
+    verdict = std::ranges::any_of(patch.model().mainGraph()->inputs(), [](const Value* input) {
+      return input->rank() == kHeadsRank && isFloat(input->element()) &&
+             std::ranges::any_of(input->uses(), extendsCache);
+    });
+  }
+  return *verdict;
+}
+
+bool isTakenAsNonzero(const Patch& patch, Dim size) {
+  return provablyAtMost(1, size) || (!size.isNumber() && !size.dependsOnData() && isDecoder(patch));
+}
+
+}  // namespace netlathe::onnx

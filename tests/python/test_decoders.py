@@ -1,0 +1,143 @@
+"""Decoders generate the same in every form that a target gets, also at the positions that a mask hides."""
+
+from collections import Counter
+
+import numpy as np
+import onnx
+import onnxruntime as ort
+import pytest
+from decoders import CACHES, LAYERS, WIDTH, Spelling, decoder, generate
+from onnx import TensorProto, helper
+from test_rule_cases import assert_same, open_session
+
+SCRIPTS = [
+    ([[1] * 7], [4, 2, 1]),
+    ([[1] * 7, [0, 0, 0, 1, 1, 1, 1]], [2, 4, 1]),
+    ([[1, 1, 0, 0, 1, 1, 1], [1] * 7], [5, 1, 1]),
+]
+SPELLINGS = {
+    "lowest float": Spelling(),
+    "-inf and a window": Spelling(guarded=True, window=3),
+    "partial, without groups": Spelling(groups=1, rotated=4, guarded=True),
+    "interleaved, one shared head": Spelling(groups=4, interleaved=True),
+    "cap": Spelling(cap=50.0),
+    "half precision": Spelling(dtype=np.float16, guarded=True),
+    "merged": Spelling(merged=True, guarded=True),
+}
+
+
+def operators(graph):
+    counts = Counter(node.op_type for node in graph.node)
+    for node in graph.node:
+        counts += sum((operators(each.g) for each in node.attribute if each.HasField("g")), Counter())
+    return counts
+
+
+@pytest.fixture
+def optimize(native, tmp_path):
+    """Gives the sessions of the original and of the result, and the result."""
+
+    def optimize(model, *options):
+        before, after, again = (tmp_path / name for name in ("a.onnx", "b.onnx", "c.onnx"))
+        onnx.save(model, before)
+        native(before, after, *options)
+        result = onnx.load(after)
+        onnx.checker.check_model(result, full_check=True)
+        native(after, again, *options)
+        assert operators(onnx.load(again).graph).total() <= operators(result.graph).total()
+        settings = ort.SessionOptions()
+        settings.intra_op_num_threads = 1
+        return open_session(before), ort.InferenceSession(after, settings), result
+
+    return optimize
+
+
+@pytest.mark.parametrize("options", ["", "--opset 24", "--target cpu", "--target cuda"])
+@pytest.mark.parametrize("spelling", SPELLINGS.values(), ids=SPELLINGS)
+def test_generation_stays_the_same(optimize, spelling, options):
+    original, optimized, result = optimize(decoder(spelling), *options.split())
+    for script in SCRIPTS:
+        assert_same(generate(optimized, spelling, *script), generate(original, spelling, *script))
+    counts, attentions = operators(result.graph), LAYERS * (1 + spelling.merged)
+    # The branches of a merged decoder share the work of their first layer.
+    assert counts["RotaryEmbedding"] >= 2 * LAYERS if options else counts["RotaryEmbedding"] == 0
+    if "opset" in options:
+        assert (counts["Attention"], counts["Softmax"], counts["Sqrt"]) == (attentions, 0, 0)
+    if "cuda" in options and spelling.groups == 1:
+        assert counts["MultiHeadAttention"] == attentions
+
+
+@pytest.mark.parametrize("options", ["", "--opset 24"])
+def test_a_later_layer_may_have_a_shorter_cache(optimize, options):
+    original, optimized, _ = optimize(decoder(Spelling()), "--distrust-dim-names", *options.split())
+    random = np.random.default_rng(0)
+    feeds = {
+        "input_ids": np.array([[3]]),
+        "position_ids": np.array([[5]]),
+        "attention_mask": np.array([[0, 1, 1, 1, 1, 1]]),
+    }
+    feeds |= {
+        f"past.{name}": random.standard_normal((1, 2, 5 - 2 * int(name[0]), WIDTH), np.float32) for name in CACHES
+    }
+    assert_same(optimized.run(None, feeds), original.run(None, feeds))
+
+
+@pytest.mark.parametrize(
+    ("spelling", "batch", "target", "fused"),
+    [
+        (Spelling(padded=False, dtype=np.float16, cap=50.0), 1, "cuda@1.23", LAYERS),
+        (Spelling(padded=False), 1, "webgpu", 0),
+        (Spelling(padded=False), 2, "webgpu@1.23", 0),
+        (Spelling(padded=False, window=3), 1, "webgpu@1.23", 0),
+        (Spelling(), 1, "webgpu@1.23", 0),
+    ],
+    ids=["half precision", "an older release", "two sequences", "a window", "padding"],
+)
+def test_only_causal_masks_become_group_query_attention(optimize, spelling, batch, target, fused):
+    shapes = [f"{name}:{batch},new" for name in ("input_ids", "position_ids")]
+    shapes += [f"past.{name}:{batch},2,past,{WIDTH}" for name in CACHES]
+    options = ["--target", target, *(f"--input-shape={shape}" for shape in shapes)]
+    original, optimized, result = optimize(decoder(spelling), *options)
+    assert operators(result.graph)["GroupQueryAttention"] == fused
+    script = [[1] * 7] * batch, [4, 2, 1]
+    assert_same(generate(optimized, spelling, *script), generate(original, spelling, *script))
+
+
+def encoder_attention(opset):
+    nodes = [
+        helper.make_node("Transpose", ["x"], ["t"], perm=[0, 1, 3, 2]),
+        helper.make_node("MatMul", ["x", "t"], ["scores"]),
+        helper.make_node("Add", ["scores", "mask"], ["logits"]),
+        helper.make_node("Softmax", ["logits"], ["weights"], axis=-1),
+        helper.make_node("MatMul", ["weights", "x"], ["y"]),
+    ]
+    shapes = {"x": [2, 3, 4, 8], "mask": [2, 1, 4, 4], "y": [2, 3, 4, 8]}
+    x, mask, y = (helper.make_tensor_value_info(name, TensorProto.FLOAT, shape) for name, shape in shapes.items())
+    graph = helper.make_graph(nodes, "attention", [x, mask], [y])
+    return helper.make_model(graph, ir_version=8, opset_imports=[helper.make_opsetid("", opset)])
+
+
+@pytest.mark.parametrize(("opset", "options"), [(23, ""), (17, "--target cpu"), (17, "--target cpu@1.23")])
+def test_rows_that_a_mask_hides_altogether_stay(optimize, opset, options):
+    original, optimized, result = optimize(encoder_attention(opset), *options.split())
+    assert operators(result.graph)["Softmax"] == 0
+    lowest, mask = np.finfo(np.float32).min, np.zeros((2, 1, 4, 4), np.float32)
+    mask[1, 0] = [[lowest] * 4, [-np.inf] * 4, [lowest, -np.inf, lowest, -np.inf], [0, lowest, -1, -np.inf]]
+    feeds = {"x": np.random.default_rng(0).standard_normal((2, 3, 4, 8), np.float32), "mask": mask}
+    assert_same(optimized.run(None, feeds), original.run(None, feeds))
+
+
+@pytest.mark.parametrize(
+    ("target", "expands", "ir_version"), [("cpu", 1, 8), ("cpu@1.22.1", 1, 8), ("cpu@1.23", 0, 11)]
+)
+def test_a_bias_is_broadcast_only_where_older_releases_refuse_the_model(optimize, target, expands, ir_version):
+    result = optimize(encoder_attention(17), "--target", target)[2]
+    assert (operators(result.graph)["Expand"], result.ir_version) == (expands, ir_version)
+
+
+@pytest.mark.parametrize(
+    ("target", "cause"), [("cpu@1.17", "from 1.18 on"), ("cpu@new", "such as 1.23"), ("qnn@1.23", "takes no release")]
+)
+def test_a_wrong_release_is_refused(native, tmp_path, target, cause):
+    onnx.save(encoder_attention(17), tmp_path / "a.onnx")
+    assert cause in native.error(tmp_path / "a.onnx", tmp_path / "b.onnx", "--target", target, status=2)

@@ -63,6 +63,7 @@ class NodeContext final : public InferContext {
     if (!result) return;
     if (seesInnerValues_) type = visibleFrom(model_, node_.graph(), std::move(type));
     if (model_.dialect().statesTypes()) type = withStatedType(*result, std::move(type));
+    if (type.shape) resolve(*type.shape);
     if (type.shape && !shared_.empty()) bindSharedSizes(*result, *type.shape);
     assignType(model_, *result, std::move(type));
     if (!alwaysRuns_ || !result->shape()) return;
@@ -76,6 +77,7 @@ class NodeContext final : public InferContext {
     if (seesInnerValues_) {
       for (Dim& element : contents) element = visibleFrom(model_, node_.graph(), element);
     }
+    resolve(contents);
     assignContents(model_, *node_.output(output), std::move(contents));
   }
 
@@ -95,6 +97,10 @@ class NodeContext final : public InferContext {
     if (alwaysRuns_) SymbolTable::narrow(dim, {.min = bound});
   }
 
+  void requireEqual(Dim a, Dim b) override {
+    if (alwaysRuns_) model_.symbols().requireEqual(a, b);
+  }
+
   void inferSubgraph(Graph* graph, std::span<const Type> inputs) override {
     seesInnerValues_ = true;
     inference_.inferSubgraph(graph, inputs);
@@ -106,6 +112,11 @@ class NodeContext final : public InferContext {
     Interval bounds;
     std::optional<Dim> ofAxis;
   };
+
+  /// The operands' facts may be older than a proof.
+  void resolve(Dims& dims) const {
+    if (model_.symbols().hasNewEqualities()) std::ranges::transform(dims, dims.begin(), SymbolTable::resolved);
+  }
 
   /// A rule may ask for fewer sizes once it knows more. Named after the first axis that has it, each keeps its meaning.
   void bindSharedSizes(const Value& result, Dims& sizes) {
@@ -208,9 +219,10 @@ class InputSizes {
     const std::span<const DeclaredDim> declared = declaredShape(input);
     for (size_t axis = 0; axis < sizes.size(); ++axis) {
       if (sizes[axis].isNumber()) continue;
-      const bool isShared = namesOneSize(model_, declared[axis]);
-      sizes[axis] =
-          model_.symbols().inputSize(isShared ? *declared[axis].name : freshName(cat(input.name, "_dim", axis)));
+      // A name that is not trusted still labels the first size that has it.
+      const std::string name = declared[axis].name.value_or("");
+      const bool keepsName = isSizeName(name) && (used_.insert(name).second || namesOneSize(model_, declared[axis]));
+      sizes[axis] = model_.symbols().inputSize(keepsName ? name : freshName(cat(input.name, "_dim", axis)));
     }
   }
 
@@ -228,6 +240,7 @@ class InputSizes {
 
   Model& model_;
   std::unordered_set<std::string> taken_;
+  std::unordered_set<std::string> used_;
   size_t clashes_ = 0;
 };
 
@@ -262,9 +275,14 @@ void assumeDeclaredElements(Model& model, const Graph& graph) {
 
 }  // namespace
 
+bool isSizeName(std::string_view name) {
+  if (name.empty() || name == "?") return false;
+  return name.front() != '-' || name.find_first_not_of("0123456789", 1) != std::string_view::npos;
+}
+
 bool namesOneSize(const Model& model, const DeclaredDim& dim) {
-  if (model.distrustDimNames || !dim.name || dim.name->empty() || dim.name == "?") return false;
-  return dim.name->front() != '-' || dim.name->find_first_not_of("0123456789", 1) != std::string::npos;
+  return dim.name && isSizeName(*dim.name) &&
+         (!model.distrustDimNames || std::ranges::count(model.trustedDimNames, *dim.name) > 0);
 }
 
 void restartInference(Model& model) {
@@ -285,9 +303,12 @@ void restartInference(Model& model) {
 }
 
 void inferModel(Model& model) {
-  restartInference(model);
+  model.symbols().forgetEqualities();
   sortNodes(model, model.mainGraph());
-  for (Node* node : model.mainGraph()->nodes()) inferNode(model, node);
+  for (int round = 0; round < kMaxProofRounds && (round == 0 || model.symbols().hasNewEqualities()); ++round) {
+    restartInference(model);
+    for (Node* node : model.mainGraph()->nodes()) inferNode(model, node);
+  }
 }
 
 void inferNode(Model& model, Node* node) { Inference(model).infer(*node); }

@@ -11,7 +11,7 @@
 namespace netlathe {
 
 void applySettings(Job& job) {
-  job.model.distrustDimNames = job.options.distrustDimNames;
+  job.model.distrustDimNames = !job.options.trustDimNames;
   keepNodes(job.model, job.options.keep);
   if (job.target.alignment) job.model.dataAlignment = static_cast<size_t>(*job.target.alignment);
   if (isForRecentRuntime(job.target) && job.model.dialect().name() == "onnx") {

@@ -113,6 +113,7 @@ std::unique_ptr<Model> cloneModel(const Model& model) {
   auto copy = std::make_unique<Model>(model.dialect());
   copy->header = model.header;
   copy->distrustDimNames = model.distrustDimNames;
+  copy->trustedDimNames = model.trustedDimNames;
   copy->dataAlignment = model.dataAlignment;
   for (const Function* function : model.functions()) {
     Function* added = copy->addFunction(function->domain, function->name, function->overload);

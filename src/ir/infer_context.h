@@ -27,6 +27,8 @@ class InferContext {
   virtual Dim dataSize(Interval bounds) = 0;
   /// The node fails unless `dim` is at least `bound`. This is remembered if the node always runs.
   virtual void requireAtLeast(Dim dim, int64_t bound) = 0;
+  /// The same for two sizes that must be equal.
+  virtual void requireEqual(Dim a, Dim b) = 0;
   /// Gives a subgraph's inputs these types, and infers everything in it.
   virtual void inferSubgraph(Graph* graph, std::span<const Type> inputs) = 0;
 

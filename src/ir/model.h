@@ -81,8 +81,11 @@ class Model {
   SymbolTable& symbols() const { return *symbols_; }
 
   Header header;
-  /// Makes each size of the inputs a symbol of its own, whatever its name.
+  /// Makes each size of the inputs a symbol of its own, whatever its name. An optimization sets it, as a name
+  /// is no proof; what only describes a model takes its word.
   bool distrustDimNames = false;
+  /// The exceptions to that: the names that the user gave.
+  Strings trustedDimNames;
   /// In a data file that is written for it, each tensor starts at a multiple of this power of two, or of a larger one.
   size_t dataAlignment = 1;
   Effort effort;

@@ -45,6 +45,16 @@ inline constexpr Traits kReadsShapeOnly = 1U << 10;
 inline constexpr Traits kReduces = 1U << 11;
 /// It does more than produce its results, such as assign a variable, so it stays even if they are unused.
 inline constexpr Traits kChangesState = 1U << 12;
+/// The last bit of a float operand may decide a whole step of the result, as for Floor or Equal.
+inline constexpr Traits kSteps = 1U << 13;
+/// The result depends on which side of another number an operand lies.
+inline constexpr Traits kCompares = 1U << 14;
+/// It converts operand 0 to another element type.
+inline constexpr Traits kConverts = 1U << 15;
+/// It adds or subtracts its operands.
+inline constexpr Traits kAdds = 1U << 16;
+/// Floats among its later operands decide the sizes of the result.
+inline constexpr Traits kScalesSizes = 1U << 17;
 
 /// What proves that no run of a node can succeed. A runtime may forgive sizes if an operand is empty, but never ranks.
 enum class Clash : uint8_t { None, OfSizes, OfRanks };

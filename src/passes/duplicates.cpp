@@ -49,10 +49,18 @@ class KnownConstants {
   std::unordered_map<uint64_t, Value*> byContent_;
 };
 
+/// Layers keep their own biases: see the rule `own-bias`.
+const Value* ownBiasOf(const Node& node) {
+  const Value* bias = node.input(2);
+  const bool isLayer = !node.isOpaque() && node.op().definition->multiplyAdds && !node.has(kQuantizes);
+  return bias && bias->constant() && isLayer && node.inputs().size() == 3 ? bias : nullptr;
+}
+
 bool mergeEqualConstants(const Node& node, Patch& patch) {
   auto& known = patch.remembered<KnownConstants>();
+  const Value* bias = patch.model().dialect().statesTypes() ? nullptr : ownBiasOf(node);
   for (Value* operand : node.inputs()) {
-    if (!operand || !operand->constant() || operand->isOutput()) continue;
+    if (!operand || !operand->constant() || operand->isOutput() || operand == bias) continue;
     Value* equal = known.findEqual(operand);
     if (!equal) continue;
     if (operand->graph()->isWithin(equal->graph())) {
@@ -79,13 +87,16 @@ uint64_t hashOfComputation(const Node& node) {
   }
   uint64_t operands = 0;
   for (const Value* operand : node.inputs()) {
-    const uint64_t part = operand ? operand->number() + 1 : 0;
+    const uint64_t part = operand && operand != ownBiasOf(node) ? operand->number() + 1 : 0;
     operands = mayCommute(node) ? operands + combineHash(0, part) : combineHash(operands, part);
   }
   return combineHash(operands, hashOfOperation(node));
 }
 
 bool sameOperands(const Node& a, const Node& b) {
+  if (ownBiasOf(a) && ownBiasOf(b)) {
+    return a.input(0) == b.input(0) && a.input(1) == b.input(1) && isSameValue(a.input(2), b.input(2));
+  }
   return std::ranges::equal(a.inputs(), b.inputs()) ||
          (mayCommute(a) && mayCommute(b) && a.input(0) == b.input(1) && a.input(1) == b.input(0));
 }

@@ -227,7 +227,8 @@ void setInputShape(Model& model, const std::string& input, const std::vector<Dec
            ", and its other sizes rest on that");
     }
     merged[axis] = {sizes[axis].number, sizes[axis].name, old[axis].extra};
-    if (namesOneSize(model, old[axis])) renameSize(model, *old[axis].name, sizes[axis]);
+    if (sizes[axis].name) model.trustedDimNames.push_back(*sizes[axis].name);
+    if (old[axis].name && isSizeName(*old[axis].name)) renameSize(model, *old[axis].name, sizes[axis]);
   }
   changeSizes(*value, [&](std::vector<DeclaredDim>& dims) { dims = merged; });
   redeclareOutputs(model);

@@ -38,6 +38,13 @@ MotionCost transposingCost(const Value* value, const Ints& order) {
   return transposingCost(value, *value->shape(), order);
 }
 
+/// Runtimes compute in integers only where nothing stands between a Dequantize, its reader and the next Quantize, nor
+/// between a Quantize and its Dequantize.
+bool touchesQuantizer(const Value* value) {
+  return (value->producer() && value->producer()->has(kQuantizes)) ||
+         std::ranges::any_of(value->uses(), [](const Use& use) { return use.node->has(kQuantizes); });
+}
+
 /// What `order` does to the axes of its frame that are not `absent`.
 Ints restrictedOrder(const Ints& order, const Ints& absent) {
   Ints restricted;
@@ -191,7 +198,9 @@ bool LayoutRegion::join(Node* node, const Value* anchor, const Ints& order) {
 }
 
 void LayoutRegion::track(const Value* value, const Ints& order, bool isMadeHere) {
-  Tracked& tracked = values_.try_emplace(value, Tracked{.order = order}).first->second;
+  const auto [entry, isNew] = values_.try_emplace(value, Tracked{.order = order});
+  Tracked& tracked = entry->second;
+  if (isNew) tracked.isBesideQuantizer = !order.empty() && !value->constant() && touchesQuantizer(value);
   addCost(cost_, costOf(value, tracked), -1);
   tracked.usesInside += size_t{!isMadeHere};
   tracked.isMadeInside = tracked.isMadeInside || isMadeHere;
@@ -207,12 +216,20 @@ void LayoutRegion::track(const Value* value, const Ints& order, bool isMadeHere)
   addCost(cost_, costOf(value, tracked));
 }
 
+MotionCost LayoutRegion::insertingCost(const Value* value, const Tracked& tracked) {
+  // A region is applied only if it adds no nodes.
+  constexpr int64_t kForbidden = int64_t{1} << 32;
+  MotionCost cost = transposingCost(value, tracked.order);
+  if (tracked.isBesideQuantizer) cost.nodes *= kForbidden;
+  return cost;
+}
+
 MotionCost LayoutRegion::costOf(const Value* value, const Tracked& tracked) {
   if (tracked.order.empty() || (!tracked.isMadeInside && tracked.usesInside == 0)) return {};
   const bool isReadOutside = value->uses().size() > tracked.usesInside + tracked.transposingUses;
   MotionCost cost = tracked.ofTransposingUses;
   if (tracked.isMadeInside) {
-    if (isReadOutside) addCost(cost, transposingCost(value, tracked.order));
+    if (isReadOutside) addCost(cost, insertingCost(value, tracked));
   } else if (value->constant()) {
     if (isReadOutside) cost.storedBytes = static_cast<int64_t>(value->tensor->byteSize());
   } else if (const auto permutation = effectivePermutation(value->producer())) {
@@ -220,7 +237,7 @@ MotionCost LayoutRegion::costOf(const Value* value, const Tracked& tracked) {
     addCost(cost, transposingCost(source, composed(*permutation, tracked.order)));
     if (!isReadOutside) addCost(cost, transposingCost(source, *permutation), -1);
   } else {
-    cost = transposingCost(value, tracked.order);
+    cost = insertingCost(value, tracked);
   }
   return cost;
 }

@@ -62,6 +62,7 @@ class LayoutRegion {
   struct Tracked {
     Ints order;
     bool isMadeInside = false;
+    bool isBesideQuantizer = false;
     size_t usesInside = 0;
     /// Once it is made inside: the transpositions that read it, and how they change.
     size_t transposingUses = 0;
@@ -72,6 +73,8 @@ class LayoutRegion {
   bool fits(const Member& member) const;
   bool mayTrack(const Value* value, const Ints& order) const;
   void track(const Value* value, const Ints& order, bool isMadeHere);
+  /// Of a new transposition of the value.
+  static MotionCost insertingCost(const Value* value, const Tracked& tracked);
   static MotionCost costOf(const Value* value, const Tracked& tracked);
 
   const MotionDialect& dialect_;

@@ -3,9 +3,12 @@
 #include <algorithm>
 #include <utility>
 
+#include "analysis/inference.h"
 #include "base/error.h"
+#include "ops/onnx/dialect.h"
 #include "ops/tflite/dialect.h"
 #include "passes/finish.h"
+#include "passes/onnx/resize_idiom.h"
 #include "passes/passes.h"
 #include "passes/tflite/varying_sizes.h"
 
@@ -60,6 +63,7 @@ PassCatalogue makeCatalogue() {
           &kScaleChainsPass,
           &kReshapeMotionPass,
           &kConcatFormsPass,
+          &kPooledBranchesPass,
           &kGatherMotionPass,
       },
       {
@@ -77,6 +81,9 @@ PassCatalogue makeCatalogue() {
           &kPackedAttentionPass,
           &kRuntimeDetoursPass,
           &kTfliteBuffersPass,
+      },
+      {
+          &kPortableFormsPass,
       },
   }});
   catalogue.pipelines.push_back({"clean-up", "Removes what does nothing, and changes nothing else", {
@@ -131,16 +138,20 @@ PassRequest tailored(PassRequest request, const Model& model) {
 Steps optimizeModel(Model& model, PassRequest request, RewriteLog& log, const Pass* own) {
   if (request.passes.empty()) request.passes.emplace_back("default");
   if (request.settings.foldDequantize) request.passes.emplace_back("fold-dequantize");
-  request.settings.exact = request.settings.exact || tflite::isQuantized(model);
   PassCatalogue catalogue = passCatalogue();
   if (own) {
     request.passes.emplace_back(own->name);
     catalogue.passes.push_back(own);
     for (Pipeline& pipeline : catalogue.pipelines) pipeline.stages.insert(pipeline.stages.begin(), std::vector{own});
   }
+  const bool isPortable = &model.dialect() == &onnxDialect() && !request.settings.target->operators;
+  const Nodes idioms = isPortable ? onnx::nodesOfResizeIdioms(model, !request.settings.exact) : Nodes{};
+  for (Node* node : idioms) node->kept = true;
   prepareModel(model);
   if (&model.dialect() == &tfliteDialect()) tflite::keepNodesWithMisstatedSizes(model);
   for (Steps run = runPasses(model, catalogue, std::move(request), log); run.step();) co_yield run.progress();
+  for (Node* node : idioms) node->kept = false;
+  if (!idioms.empty()) inferModel(model);
   finishModel(model);
 }
 

@@ -52,6 +52,8 @@ extern const Pass kParallelLayersPass;
 extern const Pass kSplitMotionPass;
 extern const Pass kMasksPass;
 extern const Pass kUniformConstantsPass;
+extern const Pass kPooledBranchesPass;
+extern const Pass kPortableFormsPass;
 extern const Pass kRuntimeFusionsPass;
 extern const Pass kRuntimeDetoursPass;
 extern const Pass kPackedAttentionPass;

@@ -3,8 +3,11 @@
 #include <algorithm>
 #include <utility>
 
+#include "analysis/steps.h"
 #include "ir/traversal.h"
 #include "rewrite/check.h"
+#include "rewrite/step_guard.h"
+#include "symbolic/symbol_table.h"
 
 namespace netlathe {
 namespace {
@@ -15,9 +18,9 @@ bool canRead(const Graph& graph, const Value& value) {
   return &graph == value.graph() || ancestorIn(value.graph(), graph.returnNode()) != value.producer();
 }
 
-bool isValidDraft(const Node* draft) {
+bool isValidDraft(const Node* draft, bool mayBeUnknown) {
   const auto inScope = [draft](const Value* operand) { return !operand || canRead(*draft->graph(), *operand); };
-  return !draft->isOpaque() && std::ranges::all_of(draft->inputs(), inScope) &&
+  return (mayBeUnknown ? !draft->malformed : !draft->isOpaque()) && std::ranges::all_of(draft->inputs(), inScope) &&
          (!draft->op().signature || typesFitSignature(*draft, *draft->op().signature));
 }
 
@@ -71,6 +74,20 @@ void inheritSizes(const Value& from, Value& to) {
 
 }  // namespace
 
+Rewriter::Rewriter(Model& model, const RewriteSettings& settings, std::unordered_set<const Rule*> rules)
+    : model_(model), settings_(settings), rules_(std::move(rules)) {
+  // Rewrites keep what is proved of sizes true. Whatever changed the model before them may not have.
+  model.symbols().forgetEqualities();
+  if (!quantizesActivations(model)) return;
+  settings_.exact = true;
+  std::erase_if(rules_, [this](const Rule* rule) { return mustSpareSteps(*rule); });
+}
+
+/// A decomposition, a conversion and the user's own rule were asked for, and have no exact alternative.
+bool Rewriter::mustSpareSteps(const Rule& rule) const {
+  return rule.exactness != Exactness::Exact && !rule.outside && rule.undoes.empty() && rules_.contains(&rule);
+}
+
 /// An output keeps its name, so the value that takes its place must be free to take that name. If not, an Identity
 /// stands between them. False if that would only put one Identity in the place of another.
 bool Rewriter::protectOutputs(Patch& patch) {
@@ -88,8 +105,9 @@ bool Rewriter::protectOutputs(Patch& patch) {
   return true;
 }
 
-const char* Rewriter::faultOfEffect(const Patch& patch, const PatchEffect& effect) {
-  if (!std::ranges::all_of(effect.added, isValidDraft)) return "a new node does not fit its operator";
+const char* Rewriter::faultOfEffect(const Rule& rule, const Patch& patch, const PatchEffect& effect) {
+  const auto isValid = [&rule](const Node* draft) { return isValidDraft(draft, rule.outside != nullptr); };
+  if (!std::ranges::all_of(effect.added, isValid)) return "a new node does not fit its operator";
   if (patch.settings().exact && std::ranges::any_of(patch.replacements(), makesWeightConstant)) {
     return "runtimes round in another way once a weight is constant";
   }
@@ -113,7 +131,10 @@ bool Rewriter::commit(const Rule& rule, Patch& patch) {
   if (!refusal_ && !protectOutputs(patch)) refusal_ = "an output needs this node to keep its name";
   if (!refusal_) refusal_ = faultOfReplacements(patch);
   const PatchEffect effect = refusal_ ? PatchEffect{} : effectOf(patch);
-  if (!refusal_) refusal_ = faultOfEffect(patch, effect);
+  if (!refusal_) refusal_ = faultOfEffect(rule, patch, effect);
+  if (!refusal_ && mustSpareSteps(rule) && touchesStepOperand(patch, effect)) {
+    refusal_ = "a changed last bit could become a whole step";
+  }
   if (!refusal_ && burdensTarget(*settings_.target, effect) && !mayBurdenTarget(rule)) {
     refusal_ = "the target cannot run a new node";
   }
@@ -130,6 +151,7 @@ bool Rewriter::commit(const Rule& rule, Patch& patch) {
     for (Node* node : added) node->derivedFrom.push_back(replaced->id());
   }
   apply(patch, effect);
+  followStepOperands(patch, touched_);
   appendToLog(rule, effect.removed, added);
   return true;
 }

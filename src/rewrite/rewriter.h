@@ -12,8 +12,7 @@ namespace netlathe {
 /// The one place where patches are checked, applied and logged.
 class Rewriter {
  public:
-  Rewriter(Model& model, const RewriteSettings& settings, std::unordered_set<const Rule*> rules)
-      : model_(model), settings_(settings), rules_(std::move(rules)) {}
+  Rewriter(Model& model, const RewriteSettings& settings, std::unordered_set<const Rule*> rules);
 
   Model& model() const { return model_; }
   const RewriteSettings& settings() const { return settings_; }
@@ -42,8 +41,9 @@ class Rewriter {
  private:
   bool protectOutputs(Patch& patch);
   /// Null if there is none.
-  static const char* faultOfEffect(const Patch& patch, const PatchEffect& effect);
+  static const char* faultOfEffect(const Rule& rule, const Patch& patch, const PatchEffect& effect);
   bool mayBurdenTarget(const Rule& rule) const;
+  bool mustSpareSteps(const Rule& rule) const;
   void moveOrderingEdges(const Patch& patch, const PatchEffect& effect);
   void apply(Patch& patch, const PatchEffect& effect);
   void appendToLog(const Rule& rule, const Nodes& removed, const Nodes& added);

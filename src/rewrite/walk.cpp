@@ -9,6 +9,7 @@
 #include "base/stopwatch.h"
 #include "base/text.h"
 #include "ir/traversal.h"
+#include "symbolic/symbol_table.h"
 
 namespace netlathe {
 namespace {
@@ -28,13 +29,25 @@ Walk::Walk(Rewriter& rewriter, std::vector<Entry> passes, bool factsAreFresh)
     : rewriter_(rewriter),
       passes_(std::move(passes)),
       keepsFacts_(factsAreFresh && rewriter.model().functions().empty()) {
-  Model& model = rewriter.model();
-  rewriter.memory().clear();
+  start();
+}
+
+void Walk::start() {
+  Model& model = rewriter_.model();
+  rewriter_.memory().clear();
+  rewritesAtStart_ = rewriter_.log().rewrites.size();
+  ++rounds_;
   if (!keepsFacts_) restartInference(model);
   marks_.assign(model.nodeLimit(), Mark::Waiting);
   for (const Function* function : model.functions()) bodies_.push_back(function->body);
   enter(model.mainGraph());
   initialCount_ = pending_.size();
+}
+
+/// Earlier nodes have not seen the sizes that later ones proved equal. After a rewrite, another walk follows anyway.
+bool Walk::mustRepeat() const {
+  return !keepsFacts_ && rewriter_.model().symbols().hasNewEqualities() && rounds_ < kMaxProofRounds &&
+         rewriter_.log().rewrites.size() == rewritesAtStart_;
 }
 
 void Walk::enter(Graph* graph) {
@@ -47,7 +60,11 @@ void Walk::enter(Graph* graph) {
 
 bool Walk::advance(size_t count) {
   for (; count > 0; --count) {
-    if (pending_.empty() && bodies_.empty()) return false;
+    if (pending_.empty() && bodies_.empty()) {
+      if (!mustRepeat()) return false;
+      start();
+      continue;
+    }
     if (pending_.empty()) {
       // A body serves every caller, so what one of them passed must be forgotten.
       for (Value* input : bodies_.back()->inputs()) {

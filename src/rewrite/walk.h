@@ -33,6 +33,8 @@ class Walk {
   };
   enum class Mark : uint8_t { Waiting, Visited, Requeued };
 
+  void start();
+  bool mustRepeat() const;
   void enter(Graph* graph);
   void visit(Node* node);
   bool rewrite(Node* node, bool isRevisit);
@@ -49,6 +51,8 @@ class Walk {
   std::vector<Mark> marks_;
   std::vector<Graph*> bodies_;
   size_t initialCount_ = 0;
+  size_t rewritesAtStart_ = 0;
+  int rounds_ = 0;
   bool keepsFacts_;
 };
 

@@ -17,8 +17,6 @@ constexpr uint64_t kMostBytes = 8192;
 
 std::string standIn(const Polynomial& polynomial) { return cat("size#", polynomial.serial); }
 
-using SymbolValues = std::function<Dim(Dim)>;
-
 std::string atomText(const Atom& atom) {
   std::vector<std::string> operands;
   operands.reserve(atom.operands.size());
@@ -43,30 +41,17 @@ std::string atomText(const Atom& atom) {
   return cat("broadcast(", join(operands), ')');
 }
 
-Dim substituteInto(Dim dim, const SymbolValues& valueOf);
-
-Dim substituteAtom(const Atom& atom, const SymbolValues& valueOf) {
-  if (isSymbol(atom)) return valueOf(atom.alone);
-  Dim result = substituteInto(atom.operands[0], valueOf);
+Dim substituteAtom(const Atom& atom, const AtomValues& valueOf) {
+  if (const std::optional<Dim> value = valueOf(atom)) return *value;
+  Dim result = replaceAtoms(atom.operands[0], valueOf);
   for (const Dim operand : std::span(atom.operands).subspan(1)) {
-    const Dim next = substituteInto(operand, valueOf);
+    const Dim next = replaceAtoms(operand, valueOf);
     if (atom.kind == AtomKind::FloorDivide) result = floorDivide(result, next);
     if (atom.kind == AtomKind::Minimum) result = minimum(result, next);
     if (atom.kind == AtomKind::Maximum) result = maximum(result, next);
     if (atom.kind == AtomKind::Broadcast) result = broadcast(result, next);
   }
   return result;
-}
-
-Dim substituteInto(Dim dim, const SymbolValues& valueOf) {
-  if (dim.isUnknown()) return dim;
-  Dim sum = constantOf(dim);
-  for (const Term& term : termsOf(dim)) {
-    Dim part = term.coefficient;
-    for (const Atom* factor : term.factors) part = part * substituteAtom(*factor, valueOf);
-    sum = sum + part;
-  }
-  return sum;
 }
 
 void collectSymbols(Dim dim, Dims& symbols) {
@@ -151,16 +136,29 @@ std::optional<Ints> toNumbers(std::span<const Dim> dims) {
   return numbers;
 }
 
+Dim replaceAtoms(Dim dim, const AtomValues& valueOf) {
+  if (dim.isUnknown()) return dim;
+  Dim sum = constantOf(dim);
+  for (const Term& term : termsOf(dim)) {
+    Dim part = term.coefficient;
+    for (const Atom* factor : term.factors) part = part * substituteAtom(*factor, valueOf);
+    sum = sum + part;
+  }
+  return sum;
+}
+
 std::optional<int64_t> substitute(Dim dim, const std::function<std::optional<int64_t>(Dim)>& valueOf) {
-  const auto numberFor = [&](Dim symbol) {
-    const std::optional<int64_t> value = valueOf(symbol);
+  const auto numberFor = [&](const Atom& atom) -> std::optional<Dim> {
+    if (!isSymbol(atom)) return std::nullopt;
+    const std::optional<int64_t> value = valueOf(atom.alone);
     return value ? Dim(*value) : Dim::unknown();
   };
-  return substituteInto(dim, numberFor).asNumber();
+  return replaceAtoms(dim, numberFor).asNumber();
 }
 
 Dim rebuilt(Dim dim) {
-  const Dim result = substituteInto(dim, [](Dim symbol) { return symbol; });
+  const Dim result =
+      replaceAtoms(dim, [](const Atom& atom) { return isSymbol(atom) ? std::optional(atom.alone) : std::nullopt; });
   return result.isUnknown() ? dim : result;
 }
 

@@ -3,6 +3,8 @@
 // The normal form behind Dim. Code outside this folder needs it only to take an expression apart.
 
 #include <cstdint>
+#include <functional>
+#include <optional>
 #include <span>
 #include <string>
 #include <vector>
@@ -24,6 +26,8 @@ struct Atom {
   mutable Interval bounds;
   /// The expression that consists of it.
   Dim alone;
+  /// What stands for it, once the two are proved equal.
+  mutable std::optional<Dim> provedEqual;
   /// Creation order, which sorts factors and terms.
   uint32_t serial = 0;
   /// Atoms in it, itself and repeats included.
@@ -57,6 +61,11 @@ struct Polynomial {
   uint64_t textBytes = 0;
   bool dependsOnData = false;
 };
+
+/// `dim` with what `valueOf` gives in place of each atom. It must answer for a symbol; an atom for which it does not is
+/// built again from its operands.
+using AtomValues = std::function<std::optional<Dim>(const Atom&)>;
+Dim replaceAtoms(Dim dim, const AtomValues& valueOf);
 
 /// `dim`, built again under the present bounds of its symbols, which may settle a minimum or a maximum in it.
 Dim rebuilt(Dim dim);

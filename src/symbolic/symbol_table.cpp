@@ -119,8 +119,9 @@ void SymbolTable::restart(uint64_t nodes) {
   allowance_ = basicAllowance_ + (kStepsForEachNode * nodes);
   steps_ = 0;
   dataSymbols_.clear();
-  atoms_.clear();
-  polynomials_.clear();
+  const Atoms oldAtoms = std::exchange(atoms_, {});
+  const auto oldPolynomials = std::exchange(polynomials_, {});
+  carryEqualities(oldAtoms);
 }
 
 Dim SymbolTable::intern(Atom atom) {
@@ -138,7 +139,7 @@ Dim SymbolTable::intern(Atom atom) {
     const Atom& known = *entry->second;
     if (known.kind != atom.kind || known.name != atom.name || known.operands != atom.operands) continue;
     known.bounds = intersect(known.bounds, atom.bounds);
-    return known.alone;
+    return known.provedEqual.value_or(known.alone);
   }
   spend(kStepsToStore + (2 * atom.operands.size()));
   atom.serial = static_cast<uint32_t>(atoms_.size());

@@ -33,7 +33,18 @@ class SymbolTable {
   /// Records bounds that hold in every run that succeeds.
   static void narrow(Dim dim, Interval bounds);
 
+  /// Records that `a` and `b` are equal in every run that succeeds. Expressions that are made later use one of the two.
+  /// It learns nothing about data, and no size of an input becomes a number.
+  void requireEqual(Dim a, Dim b);
+  /// An older expression, as it would be made now.
+  static Dim resolved(Dim dim);
+  /// Since the last `restart`. Expressions that were made before may then be equal without looking so.
+  bool hasNewEqualities() const { return hasNewEqualities_; }
+  /// For a model that may have changed: the next `restart` keeps none.
+  void forgetEqualities();
+
   /// Ends the life of every Dim that is not a number, and renews the allowance for a model of that many nodes.
+  /// Sizes of inputs that were proved equal stay so.
   void restart(uint64_t nodes);
   /// Whether the allowance is used up. Arithmetic on symbols then gives unknown, so a small model cannot demand much.
   bool isExhausted() const { return steps_ > allowance_; }
@@ -48,12 +59,20 @@ class SymbolTable {
   /// Twenty times what the most demanding of the published models that were tried needs.
   static constexpr uint64_t kFirstAllowance = uint64_t{1} << 22;
 
+  using Atoms = std::unordered_multimap<uint64_t, std::unique_ptr<Atom>>;
+
   const Polynomial* internNormal(std::vector<Term> terms, int64_t constant);
+  /// Solves `difference == 0` for one of its atoms, if it can.
+  void settle(Dim difference);
+  void carryEqualities(const Atoms& old);
 
   /// By owner and slot, each with the bounds that it was made with.
   std::unordered_map<uint64_t, std::pair<Dim, Interval>> dataSymbols_;
-  std::unordered_multimap<uint64_t, std::unique_ptr<Atom>> atoms_;
+  Atoms atoms_;
   std::unordered_multimap<uint64_t, std::unique_ptr<Polynomial>> polynomials_;
+  /// The atoms that are proved equal to something else.
+  std::vector<const Atom*> settled_;
+  bool hasNewEqualities_ = false;
   uint64_t steps_ = 0;
   /// What a model gets whatever its size.
   uint64_t basicAllowance_ = kFirstAllowance;

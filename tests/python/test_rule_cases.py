@@ -22,8 +22,8 @@ def read_cases():
                 yield pytest.param(before, id=f"{path.stem}: {title}")
 
 
-def feeds_for(model, sizes):
-    """Integers are 0 or 1, which suits indices. Each name of a size takes the next of `sizes`."""
+def feeds_for(model, sizes, trusts_names):
+    """Integers are 0 or 1, which suits indices. Each name of a size, or else each size, takes the next of `sizes`."""
     random, named, feeds = np.random.default_rng(0), {}, {}
     defaults = {tensor.name for tensor in model.graph.initializer}
     for value in model.graph.input:
@@ -33,7 +33,7 @@ def feeds_for(model, sizes):
         shape = [
             dim.dim_value
             if dim.HasField("dim_value")
-            else named.setdefault(dim.dim_param, sizes[len(named) % len(sizes)])
+            else named.setdefault(dim.dim_param if trusts_names else len(named), sizes[len(named) % len(sizes)])
             for dim in tensor.shape.dim
         ]
         dtype = np.dtype(onnx.helper.tensor_dtype_to_np_dtype(tensor.elem_type))
@@ -66,7 +66,8 @@ def test_the_runtime_agrees(native, tmp_path, text):
     source.write_text(text)
     passes = re.search(r"// passes: (.*)", text).group(1).replace(" ", ",")
     native("convert", source, before)
-    native("optimize", source, after, "--passes", passes)
+    trusts_names = "// names: untrusted" not in text
+    native("optimize", source, after, "--passes", passes, *(["--trust-dim-names"] if trusts_names else []))
     model = onnx.load(after)
     if all(value.type.tensor_type.HasField("shape") for value in [*model.graph.input, *model.graph.output]):
         onnx.checker.check_model(model, full_check=True)
@@ -74,7 +75,7 @@ def test_the_runtime_agrees(native, tmp_path, text):
 
     compared = 0
     for sizes in ([2, 3, 5], [7, 4, 6], [4], [1], [0, 2, 3], [2, 0, 3], [1, 3]):
-        feeds = feeds_for(model, sizes)
+        feeds = feeds_for(model, sizes, trusts_names)
         try:
             expected = original.run(None, feeds)
         except Exception:

@@ -14,7 +14,10 @@ namespace {
 
 /// A rewrite may make it the operand that gives a node's shape, and ONNX Runtime refuses an external one there.
 bool mayBeShape(const Tensor& tensor) {
-  return tensor.type == ElementType::Int64 && tensor.dims.size() <= 1 && std::cmp_less_equal(tensor.count(), kMaxRank);
+  // Floats decide sizes as scales, as a region with two entries for each axis, or as the bounds of a Range.
+  constexpr int64_t kMostFloats = 16;
+  const int64_t most = isFloat(tensor.type) ? kMostFloats : 2 * static_cast<int64_t>(kMaxRank);
+  return tensor.dims.size() <= 1 && tensor.count() <= most;
 }
 
 /// A runtime can map a weight that starts on a page. Small ones are packed closely, so that the file hardly grows.

@@ -178,7 +178,7 @@ constexpr auto kActivationOps = std::to_array<OpDef>({
     {"Softsign", kInexactActivation, inferSameAsInput, evaluateFloats<softsign>},
     {"SwiGLU", kPure | kRoundsFreely, inferSameAsInput, evaluateGated<swishOf>},
     {"Swish", kInexactActivation, inferSameAsInput, evaluateActivation<swishOf>},
-    {"ThresholdedRelu", kExactActivation, inferSameAsInput, evaluateActivation<thresholdedReluOf>},
+    {"ThresholdedRelu", kExactActivation | kCompares, inferSameAsInput, evaluateActivation<thresholdedReluOf>},
 });
 
 }  // namespace

@@ -139,14 +139,14 @@ void evaluateBitCast(EvalContext& context) {
 }
 
 constexpr auto kCastOps = std::to_array<OpDef>({
-    {"BitCast", kPure | kElementwise, inferBitCast, evaluateBitCast},
+    {"BitCast", kPure | kElementwise | kSteps, inferBitCast, evaluateBitCast},
     {.name = "Cast",
-     .traits = kPure | kElementwise,
+     .traits = kPure | kElementwise | kConverts,
      .infer = inferCast,
      .evaluate = evaluateCast,
      .recipe = castRecipe,
      .copiesOperand = castCopies},
-    {"CastLike", kPure, inferCast, evaluateCast, castRecipe},
+    {"CastLike", kPure | kConverts, inferCast, evaluateCast, castRecipe},
 });
 
 }  // namespace

@@ -269,7 +269,7 @@ constexpr std::array kIndexingOps{
           .infer = inferMoved<sizesOfFirstOperand, 0b11>,
           .evaluate = evaluateTensorScatter},
     OpDef{.name = "OneHot",
-          .traits = kPure | kMovesData,
+          .traits = kPure | kMovesData | kSteps,
           .infer = inferOneHot,
           .evaluate = evaluateOneHot,
           .clash = clash::inNewAxis},

@@ -16,7 +16,8 @@ namespace netlathe::onnx {
 
 /// Of an operator that sums floats.
 inline constexpr Traits kLayerTraits = kPure | kRoundsFreely;
-inline constexpr Traits kQuantizedLayerTraits = kLayerTraits | kQuantizes;
+/// Of one that computes with quantized activations.
+inline constexpr Traits kQuantizedLayerTraits = kLayerTraits | kQuantizes | kSteps;
 
 /// The size of an axis, which may count from the end. Unknown if the value is omitted or lacks the axis.
 Dim sizeAlong(const Value* value, int64_t axis);

@@ -22,11 +22,18 @@ Dims matrixBatch(const Dims& dims) {
   return {dims.begin(), dims.end() - std::min<std::ptrdiff_t>(std::ssize(dims), 2)};
 }
 
+void requireEqualInnerSizes(InferContext& context, size_t second) {
+  const Value* right = context.input(second);
+  context.requireEqual(sizeAlong(context.input(0), -1), sizeAlong(right, knownRank(right) == size_t{1} ? -1 : -2));
+}
+
 void inferMatMulInteger(InferContext& context) {
+  requireEqualInnerSizes(context, 1);
   context.setTensor(0, ElementType::Int32, matMulShape(shapeOfInput(context, 0), shapeOfInput(context, 1)));
 }
 
 void inferQLinearMatMul(InferContext& context) {
+  requireEqualInnerSizes(context, 3);
   context.setTensor(0, context.element(7), matMulShape(shapeOfInput(context, 0), shapeOfInput(context, 3)));
 }
 
@@ -194,10 +201,16 @@ std::optional<Dims> gemmShape(const InferContext& context, size_t second) {
 }
 
 void inferMatMul(InferContext& context) {
+  requireEqualInnerSizes(context, 1);
   context.setTensor(0, context.element(0), matMulShape(shapeOfInput(context, 0), shapeOfInput(context, 1)));
 }
 
-void inferGemm(InferContext& context) { context.setTensor(0, context.element(0), gemmShape(context, 1)); }
+void inferGemm(InferContext& context) {
+  const Node& node = context.node();
+  context.requireEqual(sizeAlong(node.input(0), node.intAttribute("transA", 0) != 0 ? -2 : -1),
+                       sizeAlong(node.input(1), node.intAttribute("transB", 0) != 0 ? -1 : -2));
+  context.setTensor(0, context.element(0), gemmShape(context, 1));
+}
 
 Dim matMulMultiplyAdds(const Node& node) {
   const bool isTransposed = node.intAttribute("transA", 0) != 0 && knownRank(node.input(0)) != size_t{1};

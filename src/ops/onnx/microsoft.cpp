@@ -153,6 +153,7 @@ void inferCDist(InferContext& context) {
 
 OpDefs microsoftOps() {
   constexpr Traits kQuantized = kQuantizedLayerTraits;
+  constexpr Traits kDequantizing = kLayerTraits | kQuantizes;
   static constexpr auto kOps = std::to_array<OpDef>({
       {"Attention", kLayerTraits, inferProjectingAttention, nullptr, nullptr, projectingAttentionMultiplyAdds},
       {"BiasAdd", kLayerTraits, inferSameAsInput},
@@ -160,7 +161,7 @@ OpDefs microsoftOps() {
       {"BiasSoftmax", kLayerTraits, inferSameAsInput},
       {"BiasSplitGelu", kLayerTraits, inferBiasSplitGelu},
       {"CDist", kLayerTraits, inferCDist},
-      {"DequantizeLinear", kQuantized, inferVendorDequantize},
+      {"DequantizeLinear", kDequantizing, inferVendorDequantize},
       {"DynamicQuantizeLSTM", kQuantized, inferRecurrent, nullptr, nullptr, recurrentMultiplyAdds},
       {"DynamicQuantizeMatMul", kQuantized, inferMatMul, nullptr, nullptr, matMulMultiplyAdds},
       {"EmbedLayerNormalization", kLayerTraits, inferEmbedLayerNorm},
@@ -168,19 +169,19 @@ OpDefs microsoftOps() {
       {"FusedConv", kLayerTraits, inferConv, nullptr, nullptr, convMultiplyAdds},
       {"FusedGemm", kLayerTraits, inferGemm, nullptr, nullptr, matMulMultiplyAdds},
       {"FusedMatMul", kLayerTraits, inferFusedMatMul, nullptr, nullptr, matMulMultiplyAdds},
-      {"GatherBlockQuantized", kQuantized, inferGatherBlockQuantized},
+      {"GatherBlockQuantized", kDequantizing, inferGatherBlockQuantized},
       {"Gelu", kLayerTraits, inferSameAsInput},
       {"GemmFastGelu", kLayerTraits, inferMatMul, nullptr, nullptr, matMulMultiplyAdds},
       {"GroupNorm", kLayerTraits, inferSameAsInput},
       {"GroupQueryAttention", kLayerTraits, inferGroupQueryAttention},
       {"Inverse", kLayerTraits, inferSameAsInput},
       {"MatMulIntegerToFloat", kQuantized, inferMatMulIntegerToFloat, nullptr, nullptr, matMulMultiplyAdds},
-      {"MatMulNBits", kQuantized, inferMatMulNBits, nullptr, nullptr, matMulMultiplyAdds},
+      {"MatMulNBits", kDequantizing, inferMatMulNBits, nullptr, nullptr, matMulMultiplyAdds},
       {"MoE", kLayerTraits, inferSameAsInput},
       {"MultiHeadAttention", kLayerTraits, inferMultiHeadAttention, nullptr, nullptr, multiHeadAttentionMultiplyAdds},
       {"NhwcMaxPool", kPure, inferVendorPool},
       {"QAttention", kQuantized, inferProjectingAttention, nullptr, nullptr, projectingAttentionMultiplyAdds},
-      {"QEmbedLayerNormalization", kQuantized, inferEmbedLayerNorm},
+      {"QEmbedLayerNormalization", kDequantizing, inferEmbedLayerNorm},
       {"QGemm", kQuantized, inferQGemm, nullptr, nullptr, matMulMultiplyAdds},
       {"QLinearAdd", kQuantized, inferQLinearBinary},
       {"QLinearAveragePool", kQuantized, inferVendorPool},
@@ -191,7 +192,7 @@ OpDefs microsoftOps() {
       {"QLinearSigmoid", kQuantized, inferSameAsInput},
       {"QLinearSoftmax", kQuantized, inferSameAsInput},
       {"QLinearWhere", kQuantized, inferQLinearWhere},
-      {"QMoE", kQuantized, inferSameAsInput},
+      {"QMoE", kDequantizing, inferSameAsInput},
       {"QuantizeLinear", kQuantized, inferVendorQuantize},
       {"QuickGelu", kLayerTraits, inferSameAsInput},
       {"RotaryEmbedding", kLayerTraits, inferSameAsInput},

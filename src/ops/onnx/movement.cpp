@@ -79,7 +79,20 @@ std::optional<Dims> concatSizes(const Operands& operands) {
   return sizes;
 }
 
+void requireEqualOtherAxes(InferContext& context) {
+  const Dims* first = context.shape(0);
+  const auto joined = first ? checkedAxis(context.node().intAttribute("axis", 0), first->size()) : std::nullopt;
+  for (size_t index = 1; joined && index < context.node().inputs().size(); ++index) {
+    const Dims* part = context.shape(index);
+    if (!part || part->size() != first->size()) continue;
+    for (size_t axis = 0; axis < first->size(); ++axis) {
+      if (axis != *joined) context.requireEqual((*first)[axis], (*part)[axis]);
+    }
+  }
+}
+
 void inferConcat(InferContext& context) {
+  requireEqualOtherAxes(context);
   ElementType type = ElementType::Undefined;
   for (size_t index = 0; index < context.node().inputs().size() && type == ElementType::Undefined; ++index) {
     type = context.element(index);

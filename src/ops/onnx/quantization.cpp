@@ -181,9 +181,10 @@ constexpr auto kQuantizationOps = std::to_array<OpDef>({
     clash::checkedBy(clash::inScales, {"DequantizeLinear", kQuantization, inferDequantizeLinear,
                                        evaluateDequantizeLinear, dequantizeRecipe}),
     {"DequantizePacked", kQuantization, inferDequantizePacked},
-    {"DynamicQuantizeLinear", kQuantization, inferDynamicQuantizeLinear, evaluateDynamicQuantizeLinear},
+    {"DynamicQuantizeLinear", kQuantization | kSteps, inferDynamicQuantizeLinear, evaluateDynamicQuantizeLinear},
     {"Pack", kPure, inferPack, evaluatePack},
-    clash::checkedBy(clash::inScales, {"QuantizeLinear", kQuantization, inferQuantizeLinear, evaluateQuantizeLinear}),
+    clash::checkedBy(clash::inScales,
+                     {"QuantizeLinear", kQuantization | kSteps, inferQuantizeLinear, evaluateQuantizeLinear}),
     {"Unpack", kPure, inferUnpack, evaluateUnpack},
 });
 

@@ -7,7 +7,6 @@
 #include <utility>
 
 #include "ops/onnx/accessors.h"
-#include "symbolic/polynomial.h"
 
 namespace netlathe::onnx {
 namespace {
@@ -15,7 +14,7 @@ namespace {
 using RealSizes = std::vector<RealSize>;
 
 constexpr int64_t kLargestExactFloat = int64_t{1} << 24;
-/// Of a size's multiplier, and of a denominator.
+/// Of a denominator.
 constexpr int64_t kLargestRealFactor = 1024;
 /// The most values that one question may visit, and the longest chain of them.
 constexpr int kMaxRealSteps = 256;
@@ -23,14 +22,7 @@ constexpr int kMaxRealDepth = 32;
 
 bool floatHoldsExactly(Dim whole) {
   const Interval bounds = whole.bounds();
-  if (bounds.min >= -kLargestExactFloat && bounds.max <= kLargestExactFloat) return true;
-  const auto isSmallMultiple = [](const Term& term) {
-    return term.factors.size() == 1 && term.factors[0]->bounds.max < kLargestExactFloat << 8 &&
-           std::abs(term.coefficient) <= kLargestRealFactor;
-  };
-  const int64_t constant = whole.isUnknown() ? 0 : constantOf(whole);
-  return !whole.dependsOnData() && constant > -kLargestExactFloat / 2 && constant < kLargestExactFloat / 2 &&
-         std::ranges::all_of(termsOf(whole), isSmallMultiple);
+  return bounds.min >= -kLargestExactFloat && bounds.max <= kLargestExactFloat;
 }
 
 std::optional<RealSize> realFraction(Dim numerator, Dim denominator) {

@@ -1,7 +1,7 @@
 #pragma once
 
 // Exporters compute sizes through floats: Ceil(Cast(height) / 32) * 32. Such a chain is followed while each step is
-// exact, given that a multiple of a size that passes through f32 is below 2^24.
+// proved exact, which needs sizes that are bounded: f32 does not hold every integer above 2^24.
 
 #include <optional>
 #include <vector>

@@ -189,6 +189,9 @@ void inferRecurrent(InferContext& context) {
   const bool batchFirst = isBatchFirst(node);
   const Dim steps = sizeAlong(node.input(0), batchFirst ? 1 : 0);
   const Dim batch = sizeAlong(node.input(0), batchFirst ? 0 : 1);
+  for (const Value* initial : {node.input(5), node.input(6)}) {
+    context.requireEqual(batch, sizeAlong(initial, batchFirst ? 0 : 1));
+  }
   const Dim directions = directionCount(node);
   const Dim hidden = node.attribute("hidden_size") ? countAttribute(node, "hidden_size") : sizeAlong(node.input(2), 2);
   const Dims state = batchFirst ? Dims{batch, directions, hidden} : Dims{directions, batch, hidden};

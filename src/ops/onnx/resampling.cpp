@@ -220,9 +220,9 @@ OpDefs resamplingOps() {
       {"AffineGrid", kLayerTraits, inferAffineGrid, evaluateAffineGrid},
       {"GridSample", kLayerTraits, inferGridSample, evaluateGridSample},
       {"ImageDecoder", kPure, inferImageDecoder},
-      clash::checkedBy(clash::inResize, {"Resize", kLayerTraits, inferResize, evaluateResize}),
+      clash::checkedBy(clash::inResize, {"Resize", kLayerTraits | kScalesSizes, inferResize, evaluateResize}),
       {"RoiAlign", kLayerTraits, inferRoiAlign, evaluateRoiAlign},
-      {"Upsample", kLayerTraits, inferResize, evaluateResize},
+      {"Upsample", kLayerTraits | kScalesSizes, inferResize, evaluateResize},
   });
   return kOps;
 }

@@ -116,6 +116,23 @@ void requireNonzeroBesideInferred(InferContext& context) {
   }
 }
 
+/// A size on both sides cancels only if it is not 0.
+void requireEqualCounts(InferContext& context) {
+  const Dims* to = context.node().output() ? context.node().output()->shape() : nullptr;
+  if (context.node().op().type != "Reshape" || !context.shape(0) || !to) return;
+  Dims before = *context.shape(0);
+  Dims after;
+  for (const Dim size : *to) {
+    const auto same = std::ranges::find(before, size);
+    if (same != before.end() && size.bounds().min > 0) {
+      before.erase(same);
+    } else {
+      after.push_back(size);
+    }
+  }
+  context.requireEqual(product(before), product(after));
+}
+
 void inferIdentity(InferContext& context) {
   context.setType(0, context.input(0)->type);
   keepContents(context);
@@ -132,6 +149,7 @@ constexpr OpDef reshaping(std::string_view name) {
           [](InferContext& context) {
             context.setTensor(0, context.element(0), kSizes(Operands(context.node())));
             requireNonzeroBesideInferred(context);
+            requireEqualCounts(context);
             keepContents(context);
           },
       .evaluate =

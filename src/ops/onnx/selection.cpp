@@ -261,7 +261,7 @@ void evaluateNonMaxSuppression(EvalContext& context) {
 }
 
 constexpr std::array kSelectionOps{
-    OpDef{.name = "NonZero", .traits = kPure, .infer = inferNonZero, .evaluate = evaluateNonZero},
+    OpDef{.name = "NonZero", .traits = kPure | kSteps, .infer = inferNonZero, .evaluate = evaluateNonZero},
     OpDef{.name = "Compress", .traits = kPure | kMovesData, .infer = inferCompress, .evaluate = evaluateCompress},
     OpDef{.name = "Unique", .traits = kPure, .infer = inferUnique, .evaluate = evaluateUnique},
     OpDef{.name = "TopK", .traits = kPure, .infer = inferTopK, .evaluate = evaluateTopK, .clash = clash::inTopK},

@@ -208,7 +208,7 @@ constexpr std::array kShapeOps{
           .recipe = constantValue},
     OpDef{
         .name = "ConstantOfShape", .traits = kPure, .infer = inferConstantOfShape, .evaluate = evaluateConstantOfShape},
-    OpDef{.name = "Range", .traits = kPure, .infer = inferRange, .evaluate = evaluateRange},
+    OpDef{.name = "Range", .traits = kPure | kSteps, .infer = inferRange, .evaluate = evaluateRange},
     OpDef{.name = "EyeLike", .traits = kPure | kReadsShapeOnly, .infer = inferEyeLike, .evaluate = evaluateEyeLike},
 };
 

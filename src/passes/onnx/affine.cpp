@@ -106,9 +106,8 @@ bool endsFusedPattern(const Node& node, const Affine& affine) {
 }  // namespace
 
 bool Affine::dwarfsInput() const {
-  constexpr double kLargestRatio = 1024;
   for (size_t channel = 0; channel < std::max(scale.size(), shift.size()); ++channel) {
-    if (std::abs(shiftAt(channel)) > kLargestRatio * std::max(std::abs(scaleAt(channel)), 1 / kLargestRatio))
+    if (std::abs(shiftAt(channel)) > kLargestTermRatio * std::max(std::abs(scaleAt(channel)), 1 / kLargestTermRatio))
       return true;
   }
   return false;

@@ -7,6 +7,9 @@
 
 namespace netlathe::onnx {
 
+/// A term that is more than this many times a value rounds that value visibly.
+inline constexpr double kLargestTermRatio = 1024;
+
 /// x * scale + shift, with finite constants that vary along one axis at most.
 struct Affine {
   Value* input;

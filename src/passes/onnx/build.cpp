@@ -147,10 +147,20 @@ Value* reshape(Patch& patch, Value* x, const Dims& to) {
   if (!x) return nullptr;
   const Dims* from = x->shape();
   if (from && *from == to) return x;
-  if (const auto axes = from ? extraUnitAxes(to, *from) : std::nullopt) return unsqueeze(patch, x, *axes);
+  // OpenCV refuses an Unsqueeze of several axes.
+  if (const auto axes = from ? extraUnitAxes(to, *from) : std::nullopt; axes && axes->size() == 1) {
+    return unsqueeze(patch, x, *axes);
+  }
   if (const auto axes = from ? extraUnitAxes(*from, to) : std::nullopt) return squeeze(patch, x, *axes);
   if (const auto target = reshapeTarget(from, to)) return patch.op("Reshape", {x, patch.ints(*target)});
   return from ? flattenTo(patch, x, to) : nullptr;
+}
+
+Value* unsqueezeTo(Patch& patch, Value* x, const Dims& to) {
+  const auto axes = x->shape() ? extraUnitAxes(to, *x->shape()) : std::nullopt;
+  if (!axes) return nullptr;
+  for (const int64_t axis : *axes) x = unsqueeze(patch, x, {axis});
+  return x;
 }
 
 Value* sizesOf(Patch& patch, const Dims& sizes, std::span<Value* const> sources) {

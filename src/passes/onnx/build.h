@@ -38,6 +38,8 @@ Value* slice(Patch& patch, Value* x, std::span<const ConstantSlice> slices);
 std::optional<Ints> reshapeTarget(const Dims* from, const Dims& to, const std::vector<bool>& nonzero = {});
 /// The elements of `x` under the sizes `to`, by at most one node, whose other operands are constants.
 Value* reshape(Patch& patch, Value* x, const Dims& to);
+/// The same by an Unsqueeze for each axis of size 1 that `to` adds.
+Value* unsqueezeTo(Patch& patch, Value* x, const Dims& to);
 
 /// An i64 vector of `sizes`, each of which is a number or a size of one of `sources`.
 Value* sizesOf(Patch& patch, const Dims& sizes, std::span<Value* const> sources);

@@ -14,6 +14,15 @@ namespace {
 /// Shapes for viewers are left out beyond this, so that they never add much to a file.
 constexpr size_t kDeclarationBudget = size_t{900} << 10;
 
+/// Open sizes get no names. A runtime that follows sizes by itself, as tract does, refuses names that it cannot prove
+/// equal to its own, and ONNX Runtime would take them as a reason for fusions that are slow on a CPU.
+DeclaredType declareUnnamed(const Type& type) {
+  DeclaredType declared = declare(type);
+  if (type.inner) declared.inner = std::make_shared<const DeclaredType>(declareUnnamed(*type.inner));
+  if (declared.shape) std::ranges::for_each(*declared.shape, [](DeclaredDim& size) { size.name.reset(); });
+  return declared;
+}
+
 /// Whether a declaration of it is valid ONNX.
 bool isDeclarable(const Type& type) {
   if (type.inner) return isDeclarable(*type.inner);
@@ -23,10 +32,7 @@ bool isDeclarable(const Type& type) {
 size_t estimatedBytes(const std::string& name, const DeclaredType& type) {
   constexpr size_t kFraming = 24;
   constexpr size_t kFramingOfSize = 8;
-  size_t bytes = name.size() + kFraming;
-  if (!type.shape) return bytes;
-  for (const DeclaredDim& dim : *type.shape) bytes += kFramingOfSize + (dim.name ? dim.name->size() : 0);
-  return bytes;
+  return name.size() + kFraming + (type.shape ? kFramingOfSize * type.shape->size() : 0);
 }
 
 /// ONNX's checker takes the size of a label from the first operand that has it, even if that one is broadcast.
@@ -71,7 +77,7 @@ void declareResults(Graph* graph, size_t& budget) {
       const bool isNeeded = !node->op().definition && !node->op().function && before != old.end();
       if (!isNeeded) {
         if (budget == 0 || !isDeclarable(result->type)) continue;
-        declaration.type = declare(result->type);
+        declaration.type = declareUnnamed(result->type);
         budget -= std::min(budget, estimatedBytes(result->name, *declaration.type));
       }
       graph->valueDeclarations.emplace_back(result->name, std::move(declaration));
@@ -86,10 +92,10 @@ void correctOutputDeclarations(Graph* graph, bool checkersAgree) {
     std::optional<DeclaredType>& declared = graph->outputDeclarations[index].type;
     if (!isDeclarable(type)) continue;
     if (!declared || declared->kind == TypeKind::Unknown) {
-      declared = declare(type);
+      declared = declareUnnamed(type);
     } else if (checkersAgree && type.isTensor() && declared->element == type.element && type.shape &&
                (contradict(typeOf(*declared), type) || (!declared->shape && !graph->owner()))) {
-      declared->shape = declare(type).shape;
+      declared->shape = declareUnnamed(type).shape;
     }
   }
 }

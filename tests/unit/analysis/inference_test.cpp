@@ -58,7 +58,9 @@ constexpr InferenceCase kInferenceCases[] = {
     {"f32[#]",
      "graph(x: f32[n]) { s = Shape(x); a = Cast(s) to=i8; b = Cast(a) to=i64; y = ConstantOfShape(b); return y }"},
     // Floats are followed while they are exact.
-    {"f32[floor(n/3)]", R"(graph(x: f32[n]) { s = Shape(x); a = Cast(s) to=f32; b = Div(a, 3.0)
+    {"f32[floor(min(n, 900)/3)]", R"(graph(x: f32[n]) { p = Slice(x, [0], [900]); s = Shape(p); a = Cast(s) to=f32
+       b = Div(a, 3.0); c = Cast(b) to=i64; y = ConstantOfShape(c); return y })"},
+    {"f32[#]", R"(graph(x: f32[n]) { s = Shape(x); a = Cast(s) to=f32; b = Div(a, 3.0)
        c = Cast(b) to=i64; y = ConstantOfShape(c); return y })"},
     {"f32[#]", R"(graph(x: f32[n]) { s = Shape(x); a = Cast(s) to=f32; b = Div(a, 3.0); m = Mul(b, 3.0)
        c = Cast(m) to=i64; y = ConstantOfShape(c); return y })"},
@@ -100,6 +102,17 @@ TEST(Inference, OnlyRealNamesMakeInputSizesEqual) {
   EXPECT_FALSE(inferredSize(*model, "a", 1) == inferredSize(*model, "b", 5));
 
   model->distrustDimNames = true;
+  inferModel(*model);
+  EXPECT_FALSE(inferredSize(*model, "a") == inferredSize(*model, "b"));
+  model->trustedDimNames = {"n"};
+  inferModel(*model);
+  EXPECT_TRUE(inferredSize(*model, "a") == inferredSize(*model, "b"));
+}
+
+TEST(Inference, AProofOfEqualSizesGoesWithItsNodeWhenTheModelIsReadAgain) {
+  const auto model = inferredModel("graph(a: f32[n,2], b: f32[m,3]) { j = Concat(a, b) axis=1; return a, b }");
+  EXPECT_TRUE(inferredSize(*model, "a") == inferredSize(*model, "b"));
+  model->erase(valueNamed(*model, "j")->producer());
   inferModel(*model);
   EXPECT_FALSE(inferredSize(*model, "a") == inferredSize(*model, "b"));
 }

@@ -69,6 +69,7 @@ struct Outcome {
 Outcome optimizeText(const std::string& text, const Strings& passes) {
   const auto model = parseText(text);
   verify(*model);
+  model->distrustDimNames = text.find("// names: untrusted") != std::string::npos;
   RewriteLog log;
   optimizeModel(*model, {.passes = passes, .settings = {.checkRewrites = true}}, log).finish();
   verify(*model);

@@ -3,6 +3,8 @@
 #include <algorithm>
 #include <array>
 #include <cmath>
+#include <utility>
+#include <vector>
 
 #include "passes/onnx/affine.h"
 #include "passes/onnx/match.h"
@@ -27,11 +29,22 @@ std::optional<Affine> composeAffine(const Affine& inner, const Affine& outer) {
   return both;
 }
 
+/// Before 1.21, ONNX Runtime fuses a BatchNormalization with such a product into a Gemm, whatever the rank.
+bool comesFromMatMul(const Value* value) {
+  constexpr int kFarthest = 16;
+  const Node* node = value->producer();
+  for (int step = 0; step < kFarthest && node && (node->has(kReshapes) || node->is("Transpose")); ++step) {
+    node = node->input(0)->producer();
+  }
+  return node && node->is("MatMul");
+}
+
 /// One node for both a scale and a shift, where they act on the channels of an image.
 Value* asBatchNorm(Patch& patch, const Affine& affine) {
   const Dims* shape = affine.input->shape();
   if (!shape || shape->size() < 4 || !(*shape)[1].isNumber() || affine.input->element() != ElementType::Float32)
     return nullptr;
+  if (comesFromMatMul(affine.input)) return nullptr;
   const int64_t channels = (*shape)[1].number();
   constexpr int64_t kMostChannels = 1 << 12;
   if (channels == 0 || channels > kMostChannels ||
@@ -51,18 +64,29 @@ Value* asBatchNorm(Patch& patch, const Affine& affine) {
   return patch.op("BatchNormalization", operands, {{"epsilon", 0.0F}});
 }
 
+/// Whether `part` adds a term that later ones cancel, and that is so large beside `whole` that it rounds the value.
+bool cancelsLargeTerm(const Affine& part, const Affine& whole) {
+  for (size_t index = 0; index < lengthOf(whole); ++index) {
+    const double remaining = std::max(std::abs(whole.scaleAt(index)), std::abs(whole.shiftAt(index)));
+    if (std::abs(part.shiftAt(index)) > kLargestTermRatio * remaining) return true;
+  }
+  return false;
+}
+
 bool mergeAffineChain(const Node& node, Patch& patch) {
   constexpr int kLongestChain = 4;
   const Value* operand = node.input(node.input(0)->constant() ? 1 : 0);
   if (!operand->hasOneUse() || !operand->producer() || !mayBeAffine(*operand->producer())) return false;
   std::optional<Affine> whole = matchAffine(node);
+  std::vector<Affine> parts;
   int length = 1;
   for (; whole && length < kLongestChain; ++length) {
     const auto inner = soleAffineBefore(whole->input);
     const auto composed = inner && !inner->dwarfsInput() ? composeAffine(*inner, *whole) : std::nullopt;
     if (!composed) break;
-    whole = composed;
+    parts.push_back(*std::exchange(whole, composed));
   }
+  if (std::ranges::any_of(parts, [&whole](const Affine& part) { return cancelsLargeTerm(part, *whole); })) return false;
   if (length == 1 || !holdsFactors(node.output()->element(), whole->scale)) return false;
   patch.requireFewerNodes();
   Value* merged = whole->scales() && whole->shifts() ? asBatchNorm(patch, *whole) : nullptr;

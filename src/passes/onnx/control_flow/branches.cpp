@@ -125,6 +125,15 @@ bool savesByMovingOut(const Node& a, const Node& b) {
   });
 }
 
+/// Quantizers look for the operands of a product in its own graph, and for a tied weight behind its Transpose.
+bool feedsProduct(const Node& node) {
+  const auto multiplies = [](const Use& use) {
+    return use.node->op().definition && use.node->op().definition->multiplyAdds;
+  };
+  return std::ranges::any_of(
+      node.outputs(), [&](const Value* result) { return result && std::ranges::any_of(result->uses(), multiplies); });
+}
+
 void moveOutCommonWork(Rewriter& rewriter, const Node& node) {
   Model& model = rewriter.model();
   const Graph* other = branchOf(node, false);
@@ -141,7 +150,7 @@ void moveOutCommonWork(Rewriter& rewriter, const Node& node) {
     if (found == twins.end()) continue;
     Node* twin = found->second;
     if (!sameOperation(*work, *twin) || !std::ranges::equal(work->inputs(), twin->inputs(), isSameValue)) continue;
-    if (!savesByMovingOut(*work, *twin)) continue;
+    if (!savesByMovingOut(*work, *twin) || feedsProduct(*work) || feedsProduct(*twin)) continue;
     twins.erase(found);
     Node* moved = onnx::moveOut(model, work);
     for (Value* result : twin->outputs()) {

@@ -10,6 +10,7 @@
 #include "analysis/inference.h"
 #include "analysis/size_clash.h"
 #include "ir/traversal.h"
+#include "passes/onnx/build.h"
 #include "passes/onnx/control_flow/regions.h"
 #include "passes/passes.h"
 #include "rewrite/effects.h"
@@ -24,10 +25,13 @@ constexpr std::array kFailingBranchRules{
          "An If takes its other branch if one holds a node whose operands' sizes can never fit it"},
     Rule{"loop-impossible-body", Exactness::Exact,
          "A Loop that need not run is skipped if its body holds a node whose operands' sizes can never fit it"},
+    Rule{"hide-impossible-sizes", Exactness::Exact,
+         "Any other such node of a subgraph reads its operands through a Reshape whose sizes only a run tells"},
 };
 constexpr const Rule& kIfFailingBranch = kFailingBranchRules[0];
 constexpr const Rule& kIfImpossibleBranch = kFailingBranchRules[1];
 constexpr const Rule& kLoopImpossibleBody = kFailingBranchRules[2];
+constexpr const Rule& kHideImpossibleSizes = kFailingBranchRules[3];
 
 bool isUndecidedIf(const Node& node) { return onnx::isSoundIf(node) && !onnx::soleNumber(node.input(0)); }
 
@@ -163,12 +167,45 @@ void avoidImpossibleSubgraphs(Rewriter& rewriter) {
   }
 }
 
+/// The subgraph may never run, or run on empty tensors that a runtime lets pass. Runtimes infer sizes while they load
+/// a model, through all that is constant. So the sizes go through a 0 that comes from a random number.
+void hideSizes(Rewriter& rewriter, const Node& node) {
+  Patch patch = rewriter.startPatch(node.graph());
+  Value* fraction = patch.op("RandomUniform", {}, {{"shape", Ints{1}}, {"high", 0.5F}});
+  Value* zero = patch.op("Cast", {fraction}, {{"to", static_cast<int64_t>(ElementType::Int64)}});
+  Values operands = node.inputList();
+  for (Value*& operand : operands) {
+    if (!operand || !operand->shape()) continue;
+    Value* sizes = patch.op("Shape", {operand});
+    // A Slice hides the rank too.
+    sizes = patch.versionOf("Slice") >= 10 ? patch.op("Slice", {sizes, zero, patch.ints({onnx::kToTheEnd})})
+                                           : patch.op("Add", {sizes, zero});
+    operand = patch.op("Reshape", {operand, sizes});
+  }
+  const Node* hidden = patch.rebuild(node, std::move(operands));
+  patch.allowMoreNodes();
+  if (!hasSizeClash(*hidden)) patch.replace(node, hidden);
+  rewriter.commit(kHideImpossibleSizes, patch);
+}
+
+/// Only the first clash of each subgraph, as what follows may depend on it.
+void hideImpossibleSizes(Rewriter& rewriter) {
+  const auto clashes = [](const Node* node) { return node->subgraphs().empty() && hasSizeClash(*node); };
+  for (const Graph* graph : graphsWithin(rewriter.model().mainGraph())) {
+    if (!graph->owner() || graph->owner()->isOpaque() || !rewriter.mayApply(kHideImpossibleSizes)) continue;
+    const Nodes nodes = graph->nodes();
+    if (const auto first = std::ranges::find_if(nodes, clashes); first != nodes.end()) hideSizes(rewriter, **first);
+  }
+}
+
 void avoidFailingBranches(Rewriter& rewriter) {
+  const size_t before = rewriter.log().rewrites.size();
   avoidImpossibleSubgraphs(rewriter);
   const Graph* done = nullptr;
   for (const Node* node : onnx::restructurableNodes(rewriter.model(), choosesBetweenRanks)) {
     if (std::exchange(done, node->graph()) != node->graph()) avoidFailingBranchesIn(rewriter, node->graph());
   }
+  if (rewriter.log().rewrites.size() == before) hideImpossibleSizes(rewriter);
 }
 
 }  // namespace

@@ -155,9 +155,14 @@ constexpr std::array kNormalizationRules{
          fuseLayerNorm},
     Rule{"fuse-instance-norm", Exactness::Rounding,
          "The same over the axes after the channels is InstanceNormalization", "Div Mul Add", fuseInstanceNorm},
-    Rule{"layer-norm-by-rows", Exactness::Rounding,
-         "Before opset 17, a layer normalization of rank 3 is an InstanceNormalization with a channel for each row",
-         "Div", normalizeRows},
+    // It hides the normalization from tools and runtimes that would fuse it.
+    Rule{.name = "layer-norm-by-rows",
+         .exactness = Exactness::Rounding,
+         .identity =
+             "Before opset 17, a layer normalization of rank 3 is an InstanceNormalization with a channel for each row",
+         .operators = "Div",
+         .apply = normalizeRows,
+         .onRequest = true},
     Rule{"fuse-rms-norm", Exactness::Rounding, "x / Sqrt(mean square + e) * g over the last axes is RMSNormalization",
          "Div Mul Cast", fuseRmsNorm},
     // ONNX Runtime has no kernel for it, and runs its definition more slowly.

@@ -46,7 +46,10 @@ bool fixReshapeTarget(const Node& node, Patch& patch) {
   const Dims* to = node.output()->shape();
   if (!isComputed(node.input(1)) || !to) return false;
   const auto target = reshapeTarget(node.input(0)->shape(), *to, sizesProvedNonzero(node));
-  if (!target) return patch.replace(node.output(), reshape(patch, node.input(0), *to));
+  if (!target) {
+    Value* reshaped = reshape(patch, node.input(0), *to);
+    return patch.replace(node.output(), reshaped ? reshaped : unsqueezeTo(patch, node.input(0), *to));
+  }
   const Attributes attributes = withoutAttribute(node.attributes, "allowzero");
   return patch.replace(node, patch.rebuild(node, {node.input(0), patch.ints(*target)}, attributes));
 }

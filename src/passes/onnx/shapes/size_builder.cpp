@@ -9,9 +9,13 @@ namespace netlathe::onnx {
 
 void SizeBuilder::addSource(Value* tensor) {
   if (!tensor->shape()) return;
+  // ONNX Runtime lets an empty cache pass a Concat whatever its other sizes, so those are better read elsewhere.
+  const bool isModelInput = tensor->kind() == ValueKind::Input && !tensor->graph()->owner();
   for (size_t axis = 0; axis < tensor->shape()->size(); ++axis) {
     const Dim size = (*tensor->shape())[axis];
-    if (!size.isNumber()) places_.try_emplace(size.hash(), Place{tensor, axis});
+    const Atom* atom = soleAtom(size);
+    if (isModelInput ? atom && isSymbol(*atom) : !size.isNumber())
+      places_.try_emplace(size.hash(), Place{tensor, axis});
   }
 }
 

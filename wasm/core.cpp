@@ -12,6 +12,7 @@
 #include "edit/edit.h"
 #include "host.h"
 #include "inspect/difference.h"
+#include "inspect/operator_form.h"
 #include "inspect/snapshot.h"
 #include "options/option_table.h"
 #include "rules.h"
@@ -70,12 +71,16 @@ class BoundSession {
     return guarded([&] { return describeGraph(session_->model()); });
   }
 
+  val operators() const {
+    return guarded([&] { return describeOperators(session_->model()); });
+  }
+
   val weight(const std::string& reference) const {
     return guarded([&] { return weightToHost(findWeight(session_->model(), reference)); });
   }
 
   val weightStatistics(const std::string& reference) const {
-    return guarded([&] { return describeWeight(*weightOf(findWeight(session_->model(), reference))); });
+    return guarded([&] { return describeStatistics(*weightOf(findWeight(session_->model(), reference))); });
   }
 
   /// `files` is there only where paths work, and `rules` only if the user has some.
@@ -189,6 +194,7 @@ EMSCRIPTEN_BINDINGS(core) {
       .function("planMemory", &BoundSession::planMemory)
       .function("support", &BoundSession::support)
       .function("graph", &BoundSession::graph)
+      .function("operators", &BoundSession::operators)
       .function("weight", &BoundSession::weight)
       .function("weightStatistics", &BoundSession::weightStatistics)
       .function("startOptimizing", &BoundSession::startOptimizing)

@@ -7,10 +7,11 @@
 #include "base/error.h"
 #include "edit/edit_check.h"
 #include "edit/edit_literals.h"
+#include "edit/edit_operators.h"
 #include "edit/edit_references.h"
 #include "ir/clone.h"
 #include "ir/verifier.h"
-#include "ops/tflite/dialect.h"
+#include "ops/onnx/dialect.h"
 #include "passes/interface.h"
 
 namespace netlathe {
@@ -32,6 +33,7 @@ class Editor {
         {"setInput", &Editor::setInput},         {"removeValue", &Editor::removeValue},
         {"addOutput", &Editor::addOutput},       {"removeOutput", &Editor::removeOutput},
         {"extract", &Editor::extract},           {"setType", &Editor::setType},
+        {"importOpset", &Editor::importOpset},
     };
     const std::string kind = editText(edit, "kind");
     Strings kinds;
@@ -41,6 +43,9 @@ class Editor {
     }
     failUsage("there is no edit ", quote(kind), suggestion(kind, kinds));
   }
+
+  /// The values whose types the edits have declared.
+  const Values& stated() const { return stated_; }
 
  private:
   Graph* mainGraph() const { return model_.mainGraph(); }
@@ -58,6 +63,8 @@ class Editor {
   void rename(Value* value, const std::string& name) {
     const std::string old = value->name;
     find_.name(value, name);
+    if (name == old) return;
+    std::erase_if(value->graph()->valueDeclarations, [&](const auto& entry) { return entry.first == name; });
     for (auto& entry : value->graph()->valueDeclarations) {
       if (entry.first == old) entry.first = name;
     }
@@ -66,13 +73,17 @@ class Editor {
   void renameNode(const Json& edit) { find_.name(find_.node(edit.at("node")), editText(edit, "name")); }
   void renameValue(const Json& edit) { rename(find_.value(edit.at("value")), editText(edit, "name")); }
 
-  const Operator* findOperator(const std::string& label, const Graph* graph) const {
-    const Operator* op = findLabelledOperator(model_, label, graph);
-    const bool isKnown = op->domain.empty() ? op->definition || op->signature
-                         : statesTypes()    ? op->domain == tflite::kCustomDomain
-                                            : model_.opsetVersion(op->domain) > 0;
-    if (!isKnown && !op->function) fail("the model's opsets have no operator ", quote(label));
-    return op;
+  void importOpset(const Json& edit) {
+    if (statesTypes()) fail("a TFLite model has no opsets: give a custom operator as custom.NAME");
+    const std::string domain = editText(edit, "domain");
+    const auto version = edit.at("version").get<int64_t>();
+    const int64_t present = model_.opsetVersion(domain);
+    if (present != 0 && present != version) fail("the model imports ", quote(domain), " at version ", present);
+    const int newest = onnx::newestOpset(domain);
+    if (version < 1 || version > (newest > 0 ? newest : INT32_MAX)) fail(quote(domain), " has no version ", version);
+    if (present != 0) return;
+    model_.header.opsets.push_back({domain, version});
+    model_.resolveOperators();
   }
 
   void addNode(const Json& edit) {
@@ -87,7 +98,11 @@ class Editor {
                           std::ranges::count(outputs, open) == 0;
       outputs.push_back(isOpen || name.is_null() ? open : newValue(graph, name.get<std::string>()));
     }
-    Node* node = model_.addNode(graph, findOperator(editText(edit, "operator"), graph), inputs, outputs);
+    const std::string label = editText(edit, "operator");
+    importOpsetFor(model_, graph, opsetOfLabel(model_, label));
+    const Operator* op = findLabelledOperator(model_, label, graph);
+    if (const std::string fault = findOperatorFault(model_, *op, graph); !fault.empty()) fail(fault);
+    Node* node = model_.addNode(graph, op, inputs, outputs);
     if (edit.contains("name")) find_.name(node, editText(edit, "name"));
     if (!edit.contains("attributes")) return;
     for (const auto& [name, value] : edit.at("attributes").items()) changeAttribute(node, name, value);
@@ -121,10 +136,21 @@ class Editor {
   }
 
   void replaceUses(const Json& edit) {
-    const Value* from = find_.value(edit.at("value"));
+    Value* from = find_.value(edit.at("value"));
     Value* to = find_.value(edit.at("with"));
+    const bool passesName = edit.value("outputs", false) && from->isOutput() && from->graph() == mainGraph();
+    if (passesName && (!from->producer() || !to->producer() || to->isOutput() || to->graph() != mainGraph())) {
+      fail("the output ", quote(from->name), " cannot also be ", quote(to->name));
+    }
     for (const Use use : std::vector(from->uses().begin(), from->uses().end())) {
-      if (use.node != to->producer() && use.node != mainGraph()->returnNode()) model_.setInput(use.node, use.index, to);
+      if (use.node == to->producer() || (use.node == mainGraph()->returnNode() && !passesName)) continue;
+      model_.setInput(use.node, use.index, to);
+    }
+    if (!passesName) return;
+    std::swap(from->name, to->name);
+    for (Value* value : {from, to}) find_.name(value, std::string(value->name));
+    for (auto& [name, declaration] : mainGraph()->valueDeclarations) {
+      name = name == from->name ? to->name : name == to->name ? from->name : name;
     }
   }
 
@@ -184,9 +210,23 @@ class Editor {
     value.declaration = std::make_shared<const Declaration>(std::move(declaration));
   }
 
+  /// For a result that inference cannot type.
+  void declareResult(Value* value, const Json& edit) {
+    if (edit.contains("quantization")) fail("only a TFLite model states the quantization of its values");
+    if (!value->producer()) fail(quote(value->name), " is no result of a node: use setInput or setWeight");
+    const Declaration declaration = *readDeclaration(editText(edit, "type"));
+    Graph& graph = *value->graph();
+    std::erase_if(graph.valueDeclarations, [&](const auto& entry) { return entry.first == value->name; });
+    if (!value->isOutput()) graph.valueDeclarations.emplace_back(value->name, declaration);
+    for (size_t index = 0; index < graph.outputs().size(); ++index) {
+      if (graph.outputs()[index] == value) graph.outputDeclarations[index].type = declaration.type;
+    }
+    stated_.push_back(value);
+  }
+
   void setType(const Json& edit) {
-    if (!statesTypes()) fail("only a TFLite model states the types of its values");
     Value* value = find_.value(edit.at("value"));
+    if (!statesTypes()) return declareResult(value, edit);
     if (edit.contains("type") && value->tensor) fail(quote(value->name), " has the type of its tensor: use setWeight");
     if (edit.contains("type")) redeclare(*value, edit);
     if (!edit.contains("quantization")) return;
@@ -209,6 +249,7 @@ class Editor {
     if (value->isOutput()) fail(quote(value->name), " is already an output");
     model_.addOutput(mainGraph(), value,
                      edit.contains("type") ? *readDeclaration(editText(edit, "type")) : Declaration{});
+    if (edit.contains("type")) stated_.push_back(value);
   }
 
   void removeOutput(const Json& edit) {
@@ -235,6 +276,7 @@ class Editor {
   Model& model_;
   const std::vector<PayloadRef>& buffers_;
   References find_;
+  Values stated_;
 };
 
 constexpr size_t kEditsForEachStep = 256;
@@ -276,7 +318,7 @@ std::unique_ptr<Model> Editing::step() {
       failUsage("edit ", applied + 1, " is malformed: ", causeOf(error));
     }
   } else {
-    check->finish();
+    check->finish(editor->stated());
     return std::move(copy);
   }
   return nullptr;

@@ -1,6 +1,7 @@
 #pragma once
 
 #include <string>
+#include <unordered_map>
 #include <vector>
 
 #include "ir/model.h"
@@ -12,33 +13,51 @@ class EditCheck {
  public:
   explicit EditCheck(Model& model);
 
-  /// Throws Error if the model cannot run, or a node no longer fits its operator or its operands.
-  /// Otherwise brings the declared types up to date.
-  void finish();
+  /// Throws Error if the model cannot run, or a node no longer fits its operator or its operands. Otherwise brings the
+  /// declared types up to date. Those of `stated` come from the edit, and stay where nothing better is inferred.
+  void finish(const Values& stated = {});
 
  private:
   struct NodeBefore {
     bool wasUnfit = false;
-    /// Their types, if the model states types.
+    /// Their types, and the contents of small ones.
     std::string operands;
+    Attributes attributes;
   };
   struct ValueBefore {
     std::string type;
     std::shared_ptr<const Declaration> declaration;
+    std::shared_ptr<const Quantization> quantization;
     bool wasUnfit = false;
+    bool wasOutput = false;
   };
 
   bool statesTypes() const { return model_.dialect().statesTypes(); }
-  void infer();
+  /// Null for a new one.
+  const NodeBefore* before(const Node& node) const;
+  const ValueBefore* before(const Value& value) const;
+  bool hasChanged(const Node& node) const;
   bool hasChanged(const Value& value) const;
+
+  void infer(bool isEdited);
+  void inferStated(Node& node);
+  void findStale(const Values& stated);
   /// These bring up to date the types that values state, and those that a graph declares.
   void restate() const;
+  void passOnNotes() const;
   void redeclare(Graph& graph) const;
+  void redeclareOutput(Graph& graph, size_t index) const;
 
   Model& model_;
+  bool couldBePrepared_ = false;
   /// By their numbers.
   std::vector<NodeBefore> nodes_;
   std::vector<ValueBefore> values_;
+  /// Whether what the file declared of a value may no longer hold.
+  std::vector<bool> isStale_;
+  std::vector<bool> isStated_;
+  /// Those of the main graph, by their names.
+  std::unordered_map<std::string, Value*> outputs_;
 };
 
 }  // namespace netlathe

@@ -2,15 +2,19 @@
 
 #include <algorithm>
 #include <charconv>
+#include <cmath>
 #include <cstdlib>
 
 #include "base/error.h"
 #include "formats/text/text_form.h"
+#include "inspect/operator_form.h"
+#include "ir/traversal.h"
 
 namespace netlathe {
 namespace {
 
-enum class LiteralKind : uint8_t { Integer, Real, Text };
+/// With ONNX's numbers for them.
+enum class LiteralKind : uint8_t { Float = 1, Int, String, Tensor, Floats = 6, Ints, Strings };
 
 /// Numbers that JSON cannot hold come as text.
 double readRealLiteral(const Json& json) {
@@ -50,21 +54,87 @@ Array readElementLiterals(ElementType type, const Ints& dims, const Json& list) 
   return array;
 }
 
-LiteralKind kindOfLiteral(const Operator& op, const std::string& name, const Attribute* old, const Json& items) {
-  if (const Signature* signature = op.signature) {
-    const auto found = std::ranges::find(signature->attributes, name, &AttributeSignature::name);
-    if (found == signature->attributes.end()) fail(op.type, " has no attribute ", quote(name));
-    // ONNX numbers float, int and string from 1, and their lists from 6.
-    if (found->kind == 1 || found->kind == 6) return LiteralKind::Real;
-    return found->kind == 3 || found->kind == 8 ? LiteralKind::Text : LiteralKind::Integer;
+/// 0 if the function's body does not tell.
+int32_t kindInFunction(const Function& function, const std::string& name) {
+  const bool isKnown = std::ranges::count(function.attributeNames, name) > 0 ||
+                       std::ranges::count(function.attributeDefaults, name, &Attribute::name) > 0;
+  if (!isKnown) fail("the function ", quote(function.name), " has no attribute ", quote(name));
+  for (const Node* node : nodesWithin(function.body)) {
+    for (const Attribute& attribute : node->attributes) {
+      const auto* reference = attribute.as<AttributeReference>();
+      if (reference && reference->name == name) return reference->kind;
+    }
   }
-  if (old && (old->as<float>() || old->as<Floats>())) return LiteralKind::Real;
-  if (old && (old->as<int64_t>() || old->as<Ints>())) return LiteralKind::Integer;
-  for (const Json& item : items) {
-    if (item.is_string()) return LiteralKind::Text;
-    if (item.is_number_float()) return LiteralKind::Real;
+  return 0;
+}
+
+std::optional<LiteralKind> specifiedKind(const Operator& op, const std::string& name) {
+  const Signature* signature = signatureOf(op);
+  if (!signature) {
+    const int32_t kind = op.function ? kindInFunction(*op.function, name) : 0;
+    return kind == 0 ? std::nullopt : std::optional(static_cast<LiteralKind>(kind));
   }
-  return LiteralKind::Integer;
+  Strings names;
+  for (const AttributeSignature& attribute : signature->attributes) {
+    if (attribute.name == name) return static_cast<LiteralKind>(attribute.kind);
+    names.emplace_back(attribute.name);
+  }
+  fail(op.type, " has no attribute ", quote(name), suggestion(name, names));
+}
+
+LiteralKind namedKind(const std::string& name) {
+  using enum LiteralKind;
+  static constexpr std::pair<std::string_view, LiteralKind> kKinds[] = {
+      {"float", Float}, {"int", Int}, {"string", String}, {"floats", Floats}, {"ints", Ints}, {"strings", Strings}};
+  for (const auto& [each, kind] : kKinds) {
+    if (each == name) return kind;
+  }
+  failUsage(quote(name), " is not a kind of attribute, such as float or ints");
+}
+
+LiteralKind apparentKind(const Attribute* old, const Json& json) {
+  if (json.is_object()) return LiteralKind::Tensor;
+  const bool isList = json.is_array();
+  const Json items = isList ? json : Json::array({json});
+  const bool wasReal = old && (old->as<float>() || old->as<Floats>());
+  const bool wasInteger = old && (old->as<int64_t>() || old->as<Ints>());
+  if (wasReal || (!wasInteger && std::ranges::any_of(items, &Json::is_number_float))) {
+    return isList ? LiteralKind::Floats : LiteralKind::Float;
+  }
+  if (!wasInteger && std::ranges::any_of(items, &Json::is_string))
+    return isList ? LiteralKind::Strings : LiteralKind::String;
+  return isList ? LiteralKind::Ints : LiteralKind::Int;
+}
+
+std::string readTextLiteral(const Json& json) {
+  if (!json.is_string()) fail(dumpJson(json), " is not text");
+  return json.get<std::string>();
+}
+
+AttributeValue readLiteral(LiteralKind kind, const Json& json, const std::vector<PayloadRef>& buffers) {
+  const Json items = json.is_array() ? json : Json::array({json});
+  Floats numbers;
+  Strings texts;
+  switch (kind) {
+    case LiteralKind::Float:
+      return static_cast<float>(readRealLiteral(json));
+    case LiteralKind::Int:
+      return readIntegerLiteral(json);
+    case LiteralKind::String:
+      return readTextLiteral(json);
+    case LiteralKind::Tensor:
+      if (!json.is_object()) fail(dumpJson(json), " is not a tensor");
+      return readEditTensor(json, buffers);
+    case LiteralKind::Floats:
+      for (const Json& item : items) numbers.push_back(static_cast<float>(readRealLiteral(item)));
+      return numbers;
+    case LiteralKind::Ints:
+      return readIntegerLiterals(items);
+    case LiteralKind::Strings:
+      for (const Json& item : items) texts.push_back(readTextLiteral(item));
+      return texts;
+  }
+  fail("an edit cannot make a graph, a type, a sparse tensor or a list of tensors");
 }
 
 }  // namespace
@@ -101,19 +171,20 @@ TensorRef readEditTensor(const Json& json, const std::vector<PayloadRef>& buffer
 
 AttributeValue readAttributeValue(const Operator& op, const std::string& name, const Attribute* old, const Json& json,
                                   const std::vector<PayloadRef>& buffers) {
-  if (json.is_object()) return readEditTensor(json, buffers);
-  const bool isList = json.is_array();
-  const Json items = isList ? json : Json::array({json});
-  const LiteralKind kind = kindOfLiteral(op, name, old, items);
-  if (kind == LiteralKind::Text) {
-    return isList ? AttributeValue(items.get<Strings>()) : AttributeValue(json.get<std::string>());
+  const bool hasKind = json.is_object() && json.contains("kind");
+  const Json& value = hasKind ? json.at("value") : json;
+  if (value.is_string() && namesElementType(op, name)) {
+    if (const auto type = parseElementType(value.get<std::string>())) return static_cast<int64_t>(*type);
   }
-  if (kind == LiteralKind::Integer) {
-    return isList ? AttributeValue(readIntegerLiterals(items)) : AttributeValue(readIntegerLiteral(json));
+  const std::optional<LiteralKind> specified = specifiedKind(op, name);
+  const LiteralKind kind = specified ? *specified
+                           : hasKind ? namedKind(json.at("kind").get<std::string>())
+                                     : apparentKind(old, value);
+  try {
+    return readLiteral(kind, value, buffers);
+  } catch (const Error& error) {
+    fail("the attribute ", quote(name), " of ", printable(op.type), ": ", error.what());
   }
-  Floats numbers;
-  for (const Json& item : items) numbers.push_back(static_cast<float>(readRealLiteral(item)));
-  return isList ? AttributeValue(numbers) : AttributeValue(numbers[0]);
 }
 
 std::shared_ptr<const Quantization> readEditQuantization(const Json& json) {
@@ -123,15 +194,10 @@ std::shared_ptr<const Quantization> readEditQuantization(const Json& json) {
   if (quantization.scales.empty() || quantization.scales.size() != quantization.zeroPoints.size()) {
     fail("a quantization takes one or more scales, and as many zero points");
   }
+  if (!std::ranges::all_of(quantization.scales, [](float scale) { return scale > 0 && std::isfinite(scale); })) {
+    fail("a scale must be above 0, and finite");
+  }
   return std::make_shared<const Quantization>(std::move(quantization));
-}
-
-const Operator* findLabelledOperator(const Model& model, const std::string& label, const Graph* graph) {
-  while (graph->parent()) graph = graph->parent();
-  const auto holder = std::ranges::find(model.functions(), graph, &Function::body);
-  const size_t dot = label.rfind('.');
-  return model.findOperator(dot == std::string::npos ? "" : label.substr(0, dot), label.substr(dot + 1), {},
-                            holder == model.functions().end() ? nullptr : *holder);
 }
 
 std::string causeOf(const Json::exception& error) {

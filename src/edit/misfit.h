@@ -11,9 +11,6 @@ namespace netlathe {
 /// Such as "f32[n,3], nothing, i64[]".
 std::string describeOperands(const Node& node);
 
-/// Whether the element type of its result is a choice that a TFLite file states, and does not follow from an operand.
-bool choosesResultType(const Node& node);
-
 /// Why an inferred node cannot run, in words that follow its description. Empty if nothing is known against it.
 std::string findMisfit(const Model& model, const Node& node);
 

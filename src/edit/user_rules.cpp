@@ -8,7 +8,9 @@
 #include "analysis/summary.h"
 #include "base/error.h"
 #include "edit/edit_literals.h"
+#include "edit/edit_operators.h"
 #include "edit/misfit.h"
+#include "edit/tflite_fit.h"
 #include "inspect/snapshot_items.h"
 #include "passes/optimizer.h"
 #include "rewrite/patch.h"
@@ -66,7 +68,9 @@ Value* valueByNumber(const Model& model, const Json& number) {
 }
 
 Node* draftForRule(Patch& patch, const Json& request, const std::vector<PayloadRef>& buffers) {
-  const Operator* op = findLabelledOperator(patch.model(), request.at("operator").get<std::string>(), patch.graph());
+  const auto label = request.at("operator").get<std::string>();
+  if (const Opset opset = opsetOfLabel(patch.model(), label); opset.version > 0) patch.import(opset);
+  const Operator* op = findLabelledOperator(patch.model(), label, patch.graph());
   Values inputs;
   for (const Json& number : request.at("inputs")) inputs.push_back(valueByNumber(patch.model(), number));
   Attributes attributes;
@@ -104,13 +108,24 @@ Nodes neededDrafts(const Patch& patch) {
 
 /// Empty if nothing is wrong with them.
 std::string findFaultOfDrafts(const Patch& patch) {
-  for (const Node* draft : neededDrafts(patch)) {
-    const std::string label = quote(operatorLabel(draft->op()));
-    if (!draft->op().definition) return cat("netlathe knows no operator ", label, " in the model's opsets");
-    const std::string misfit = findMisfit(patch.model(), *draft);
-    if (!misfit.empty()) return cat("the new ", label, ' ', misfit);
+  for (Node* draft : neededDrafts(patch)) {
+    std::string fault = findOperatorFault(patch.model(), draft->op(), draft->graph());
+    if (!fault.empty()) return fault;
+    if (patch.model().dialect().statesTypes()) completeOptions(*draft);
+    fault = findMisfit(patch.model(), *draft);
+    if (!fault.empty()) return cat("the new ", quote(operatorLabel(draft->op())), ' ', fault);
   }
   return {};
+}
+
+/// The graph notes the types of an unknown operator's results, as no later inference finds them.
+void declareResults(const Node& node) {
+  auto& declarations = node.graph()->valueDeclarations;
+  for (const Value* result : node.outputs()) {
+    if (!result || result->name.empty() || result->isOutput() || result->type.kind == TypeKind::Unknown) continue;
+    std::erase_if(declarations, [result](const auto& entry) { return entry.first == result->name; });
+    declarations.emplace_back(result->name, Declaration{declare(result->type)});
+  }
 }
 
 std::unordered_set<std::string> builtInNames() {
@@ -145,6 +160,7 @@ class UserRules::Entry final : public OutsideRule {
   Entry(const Json& rule, size_t index, const Caller& caller, const Model& model)
       : name(rule.at("name").get<std::string>()),
         operators_(rule.at("operators").get<Strings>()),
+        opsets_(rule.at("opsets")),
         grows_(rule.at("grows").get<bool>()),
         index_(index),
         caller_(caller),
@@ -162,10 +178,17 @@ class UserRules::Entry final : public OutsideRule {
       if (!to) fail("the rule ", quote(name), " gives nothing for result ", index, " of ", node.describe());
       if (patch.model().dialect().statesTypes() && patch.isNew(to) && to->producer()) {
         inheritStatedType(patch, *from, *to);
+      } else if (patch.isNew(to) && to->type.kind == TypeKind::Unknown) {
+        to->type = from->type;
       }
       patch.replace(from, to);
     }
     if (patch.replacements().empty()) return false;
+    for (const Node* draft : neededDrafts(patch)) {
+      const std::string& domain = draft->op().domain;
+      if (opsets_.contains(domain) && !patch.model().dialect().statesTypes())
+        patch.import({domain, opsets_.at(domain).get<int64_t>()});
+    }
     if (const std::string fault = findFaultOfDrafts(patch); !fault.empty()) {
       refused(node, fault);
       return false;
@@ -184,6 +207,9 @@ class UserRules::Entry final : public OutsideRule {
   }
 
   void applied(const Node& node, const Patch& patch) override {
+    for (const Node* draft : patch.drafts()) {
+      if (draft->isAlive() && !draft->op().definition && !patch.model().dialect().statesTypes()) declareResults(*draft);
+    }
     firingWalks_ += uint64_t{patch.remembered<std::unordered_set<const Entry*>>().insert(this).second};
     if (++rewrites_ <= mostRewrites_ && firingWalks_ <= kMostFiringWalks) return;
     fail("the rule ", quote(name), " never stops: it has fired ", rewrites_, " times, last at ",
@@ -220,6 +246,8 @@ class UserRules::Entry final : public OutsideRule {
   }
 
   Strings operators_;
+  /// Versions by domain.
+  Json opsets_;
   bool grows_;
   size_t index_;
   const Caller& caller_;

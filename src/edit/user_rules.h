@@ -32,7 +32,7 @@ class UserRules {
   /// empty if the rule declines, or throws Error.
   using Caller = std::function<std::string(size_t rule, uint32_t node, RuleCall& call)>;
 
-  /// `rules` is a JSON array of {name, operators, exact, grows}. A name that is taken is a UsageError.
+  /// `rules` is a JSON array of {name, operators, opsets, exact, grows}. A name that is taken is a UsageError.
   UserRules(std::string_view rules, Caller caller, const Model& model);
   UserRules(const UserRules&) = delete;
   UserRules& operator=(const UserRules&) = delete;

@@ -10,6 +10,7 @@
 #include "analysis/weights.h"
 #include "base/sort.h"
 #include "base/text.h"
+#include "inspect/operator_form.h"
 #include "inspect/snapshot_items.h"
 #include "ir/clone.h"
 #include "ir/verifier.h"
@@ -31,6 +32,15 @@ class Snapshot {
     if (fault_) head["fault"] = *fault_;
     Json& graphs = head["graphs"];
     for (const Graph* graph : ids_.graphs()) graphs.push_back(describe(*graph));
+    head["dialect"] = model_->dialect().name();
+    Json& opsets = head["opsets"] = Json::object();
+    for (const Opset& opset : model_->header.opsets) opsets[std::string(canonicalDomain(opset.domain))] = opset.version;
+    Json& forms = head["operators"] = Json::object();
+    std::unordered_set<const Operator*> seen;
+    for (const Node* node : ids_.nodes()) {
+      if (!seen.insert(&node->op()).second || !signatureOf(node->op())) continue;
+      forms[operatorLabel(node->op())] = Json::parse(describeOperator(node->op()));
+    }
     // Each entry becomes text at once, as a tree of all of them would take many times the memory.
     std::string text = dumpJson(head);
     text.back() = ',';
@@ -60,8 +70,17 @@ class Snapshot {
     return json;
   }
 
-  Json describe(const Attribute& attribute) const {
+  Json describe(const Attribute& attribute, const Operator& op) const {
     Json json = describeAttribute(attribute);
+    // Those of a Constant are given with its result.
+    if (const auto* tensor = attribute.as<TensorRef>(); tensor && op.type != "Constant" && holdsNumbers(**tensor)) {
+      json["count"] = (*tensor)->count();
+      json["elements"] = firstElements(**tensor);
+    }
+    const auto* number = attribute.as<int64_t>();
+    if (number && *number > 0 && *number <= UINT8_MAX && namesElementType(op, attribute.name)) {
+      json["elementType"] = elementName(static_cast<ElementType>(*number));
+    }
     for (const Graph* graph : attribute.graphs()) {
       json["kind"] = "graphs";
       json["value"].push_back(graphIds_.at(graph->id()));
@@ -77,7 +96,7 @@ class Snapshot {
     json["inputs"] = idsOf(node.inputs());
     json["outputs"] = idsOf(node.outputs());
     Json& attributes = json["attributes"] = Json::array();
-    for (const Attribute& attribute : node.attributes) attributes.push_back(describe(attribute));
+    for (const Attribute& attribute : node.attributes) attributes.push_back(describe(attribute, node.op()));
     return json;
   }
 
@@ -126,6 +145,12 @@ Json reachedNodes(std::vector<NodeId> pending, const NodeLinks& links, const Num
 }  // namespace
 
 std::string describeGraph(const Model& model) { return Snapshot(model).text(); }
+
+std::string describeStatistics(const Tensor& tensor) {
+  Json json = Json::parse(describeWeight(tensor));
+  json["elements"] = firstElements(tensor);
+  return dumpJson(json);
+}
 
 std::string describeChanges(const Model& model, const Numbering& before, const RewriteLog& log) {
   const Numbering after(model);

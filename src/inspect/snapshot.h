@@ -15,4 +15,7 @@ std::string describeGraph(const Model& model);
 /// What each rule of `log` did, as nodes of `before` and of `model`, which was numbered so and then rewritten.
 std::string describeChanges(const Model& model, const Numbering& before, const RewriteLog& log);
 
+/// What `describeWeight` gives, with the first elements.
+std::string describeStatistics(const Tensor& tensor);
+
 }  // namespace netlathe

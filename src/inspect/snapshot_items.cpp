@@ -1,5 +1,6 @@
 #include "inspect/snapshot_items.h"
 
+#include <algorithm>
 #include <cmath>
 #include <cstdlib>
 
@@ -10,6 +11,8 @@ namespace netlathe {
 namespace {
 
 constexpr int64_t kMostShownElements = 16;
+constexpr int64_t kMostListedElements = 1024;
+constexpr size_t kMostListedScales = 256;
 constexpr int64_t kLargestExactInteger = (int64_t{1} << 53) - 1;
 
 /// What a JavaScript number or JSON cannot hold is given as text.
@@ -52,25 +55,39 @@ Json describeAttribute(const Attribute& attribute) {
   return json;
 }
 
-void describeElements(const Tensor& tensor, Json& value) {
-  if (!holdsNumbers(tensor) || tensor.count() > kMostShownElements) return;
-  Json& list = value["elements"] = Json::array();
+Json firstElements(const Tensor& tensor) {
+  const int64_t count = std::min(tensor.count(), kMostListedElements);
+  Bytes packed(static_cast<size_t>(packedBytes(tensor.type, count)));
+  if (count > 0) tensor.payload->read(0, packed);
+  const Array first = makeTensor(tensor.type, {count}, ownedPayload(std::move(packed)))->load();
+  Json list = Json::array();
   if (!isFloat(tensor.type)) {
-    for (const int64_t element : tensor.load().toInts()) list.push_back(snapshotItem(element));
-    return;
+    for (const int64_t element : first.toInts()) list.push_back(snapshotItem(element));
+    return list;
   }
-  for (const double element : tensor.load().toDoubles()) {
+  for (const double element : first.toDoubles()) {
     const bool isWide = tensor.type == ElementType::Float64 && std::isfinite(element);
     list.push_back(isWide ? Json(element) : snapshotItem(static_cast<float>(element)));
   }
+  return list;
+}
+
+void describeElements(const Tensor& tensor, Json& value) {
+  if (holdsNumbers(tensor) && tensor.count() <= kMostShownElements) value["elements"] = firstElements(tensor);
 }
 
 void describeQuantization(const Type& type, Json& value) {
-  if (!type.quantization || std::ssize(type.quantization->scales) > kMostShownElements) return;
-  Json& quantization = value["quantization"];
-  for (const float scale : type.quantization->scales) quantization["scales"].push_back(snapshotItem(scale));
-  quantization["zeroPoints"] = type.quantization->zeroPoints;
-  quantization["axis"] = type.quantization->axis;
+  if (!type.quantization || type.quantization->scales.empty()) return;
+  const auto& [scales, zeroPoints, axis] = *type.quantization;
+  const bool hasMany = std::ssize(scales) > kMostShownElements;
+  Json& json = value[hasMany ? "manyScales" : "quantization"];
+  for (const float scale : std::span(scales).first(std::min(scales.size(), kMostListedScales))) {
+    json["scales"].push_back(snapshotItem(scale));
+  }
+  json["zeroPoints"] =
+      Ints(zeroPoints.begin(), zeroPoints.begin() + std::min<ptrdiff_t>(std::ssize(zeroPoints), kMostListedScales));
+  json["axis"] = axis;
+  if (hasMany) json["count"] = scales.size();
 }
 
 }  // namespace netlathe

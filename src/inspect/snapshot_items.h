@@ -14,4 +14,7 @@ Json describeAttribute(const Attribute& attribute);
 void describeElements(const Tensor& tensor, Json& value);
 void describeQuantization(const Type& type, Json& value);
 
+/// Up to 1,024, of a tensor that holds numbers.
+Json firstElements(const Tensor& tensor);
+
 }  // namespace netlathe

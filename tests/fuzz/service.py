@@ -46,6 +46,9 @@ class Service:
     def optimize(self, model: bytes, options: Options) -> Result:
         return self._ask({"ending": ".onnx", "options": options}, model)
 
+    def edit(self, model: bytes, edits: list[Options], ending: str) -> bytes:
+        return self._ask({"ending": ending, "edits": edits}, model).model
+
     def close(self) -> None:
         self.process.kill()
         self.process.communicate()

@@ -3,14 +3,18 @@
 import subprocess
 import sys
 
+import pytest
 from conftest import ROOT
 from onnx import defs
 
 
-def test_signatures_are_current():
-    script = ROOT / "schemas/onnx_signatures.py"
+@pytest.mark.parametrize(
+    ("name", "table"), [("onnx_signatures", "ops/onnx/signatures.inc"), ("onnx_forms", "inspect/onnx_forms.inc")]
+)
+def test_signatures_are_current(name, table):
+    script = ROOT / f"schemas/{name}.py"
     derived = subprocess.run([sys.executable, script], check=True, capture_output=True, text=True).stdout
-    assert derived == (ROOT / "src/ops/onnx/signatures.inc").read_text(), "see Updating in docs/operators.md"
+    assert derived == (ROOT / "src" / table).read_text(), "see Updating in docs/operators.md"
 
 
 def test_page_is_current(tool):

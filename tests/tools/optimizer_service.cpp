@@ -1,6 +1,7 @@
 // optimizer_service: converts and optimizes many small models in one process, for the fuzzer.
 // It first prints the catalogue of passes on one line. A request is a line of JSON and then `size` bytes of a model:
-// {"size": 90, "ending": ".onnx", "options": {...}}, without options to convert. The reply has the same form.
+// {"size": 90, "ending": ".onnx", "options": {...}}, without options to convert, or
+// with "edits" to make first. The reply has the same form.
 
 #include <iostream>
 #include <nlohmann/json.hpp>
@@ -19,6 +20,10 @@ using Json = nlohmann::json;
 Bytes serve(const Json& request, Bytes input, Json& reply) {
   Session session(readModel(memorySource("model", std::move(input))));
   session.worksInPlace = true;
+  if (request.contains("edits")) {
+    Steps editing = session.edit(request["edits"].dump(), {});
+    while (editing.step()) continue;
+  }
   if (request.contains("options")) {
     uint64_t steps = 1;
     for (Steps run = session.optimize(parseOptions(request["options"].dump())); run.step();) ++steps;

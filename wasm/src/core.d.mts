@@ -34,6 +34,7 @@ export interface Session {
   planMemory(options: string): Outcome<string>;
   support(target: string): Outcome<string>;
   graph(): Outcome<string>;
+  operators(): Outcome<string>;
   changes(): string;
   weight(reference: string): Outcome<Weight>;
   weightStatistics(reference: string): Outcome<string>;

@@ -6,6 +6,36 @@ export interface Snapshot {
   graphs: Graph[];
   nodes: GraphNode[];
   values: GraphValue[];
+  /** Of the nodes' operators, as far as they are known. */
+  operators: Record<string, OperatorForm>;
+  /** Versions by domain, where "" is ONNX's own. TFLite has none. */
+  opsets: Record<string, number>;
+  /** Whose operators the nodes have. */
+  dialect: "onnx" | "tflite";
+}
+
+/** What an operator takes and gives, in the model's opsets. */
+export interface OperatorForm {
+  inputs: Parameter[];
+  outputs: Parameter[];
+  attributes: {
+    name: string;
+    kind: Attribute["kind"];
+    required?: true;
+    /** As text, with commas between the items of a list. */
+    default?: string;
+    choices?: string[];
+    /** An edit may give it as a name, such as "f16". */
+    isElementType?: true;
+  }[];
+}
+
+export interface Parameter {
+  /** Empty if the specification gives none. */
+  name: string;
+  optional?: true;
+  /** It stands for none or more. */
+  repeats?: true;
 }
 
 export interface Graph {
@@ -34,9 +64,11 @@ export type Scalar = number | string;
 
 /** A tensor is given by its type, and a graph by its id. */
 export type Attribute = { name: string } & (
-  | { kind: "int" | "float"; value: Scalar }
+  | { kind: "int"; value: Scalar; /** Such as "f16", if it stands for one. */ elementType?: string }
+  | { kind: "float"; value: Scalar }
   | { kind: "ints" | "floats"; value: Scalar[] }
-  | { kind: "string" | "tensor"; value: string }
+  | { kind: "string"; value: string }
+  | { kind: "tensor"; value: string; count?: number; /** The first 1,024 of `count`. */ elements?: Scalar[] }
   | { kind: "strings" | "tensors"; value: string[] }
   | { kind: "graphs"; value: number[] }
   | { kind: "other"; value?: undefined }
@@ -54,6 +86,8 @@ export interface GraphValue {
   elements?: Scalar[];
   /** If it has at most 16 scales. */
   quantization?: Quantization;
+  /** If it has more: the first 256 of `count`. */
+  manyScales?: Quantization & { count: number };
 }
 
 /** Of a value of a TFLite model. Several scales are for the slices along `axis`. */
@@ -84,6 +118,8 @@ export interface WeightStatistics {
   count: number;
   zeros: number;
   nonFinite: number;
+  /** The first 1,024. */
+  elements: Scalar[];
   /** Absent if no element is finite. The bins of the histogram divide the range evenly. */
   finite?: { min: number; max: number; mean: number; deviation: number; histogram: number[] };
 }
@@ -95,7 +131,11 @@ export type NewTensor = { type: string; shape: readonly number[] } & (
   { bytes: ArrayBufferView } | { elements: readonly (number | bigint | boolean)[] }
 );
 
-export type NewAttribute = Scalar | bigint | readonly (Scalar | bigint)[] | NewTensor;
+type Literal = Scalar | bigint | readonly (Scalar | bigint)[];
+
+/** It takes the kind that the operator's signature gives it. For an unknown operator, `kind` tells 1.0 from 1. */
+export type NewAttribute =
+  Literal | NewTensor | { kind: "int" | "float" | "string" | "ints" | "floats" | "strings"; value: Literal };
 
 export type Edit =
   | { kind: "renameNode"; node: Reference; name: string }
@@ -111,7 +151,7 @@ export type Edit =
     }
   | { kind: "removeNode"; node: Reference; bypass?: boolean }
   | { kind: "setOperand"; node: Reference; index: number; value: Reference | null }
-  | { kind: "replaceUses"; value: Reference; with: Reference }
+  | { kind: "replaceUses"; value: Reference; with: Reference; outputs?: boolean }
   | { kind: "setAttribute"; node: Reference; name: string; value: NewAttribute | null }
   | { kind: "setWeight"; value: Reference; tensor: NewTensor }
   | { kind: "setInput"; value: Reference; type: string }
@@ -119,4 +159,5 @@ export type Edit =
   | { kind: "removeValue"; value: Reference }
   | { kind: "addOutput"; value: Reference; type?: string }
   | { kind: "removeOutput"; value: Reference }
+  | { kind: "importOpset"; domain: string; version: number }
   | { kind: "extract"; inputs?: readonly Reference[]; outputs?: readonly Reference[] };

@@ -123,6 +123,7 @@ async function toSources(input: Input, signal?: AbortSignal): Promise<Source[]> 
 export interface InputFacts {
   name: string;
   format: string;
+  sources: string[];
 }
 
 /** Reading stops at the first data file that is missing. With stand-ins, which it never reads, it asks for them all. */
@@ -144,15 +145,21 @@ function listOthers(paths: string[]): string {
 
 export async function readInput(session: Session, input: Input, signal?: AbortSignal): Promise<InputFacts> {
   if (typeof input === "string")
-    return { format: unwrap(session.openPath(input, platform.files())), name: baseName(input) };
+    return { format: unwrap(session.openPath(input, platform.files())), name: baseName(input), sources: [] };
   const sources = await toSources(input, signal);
   const [model] = sources;
   let isComplete = true;
-  const find = (path: string) => findData(sources, model, path) ?? void (isComplete = false);
+  const read = new Set([model.name]);
+  const find = (path: string) => {
+    const found = findData(sources, model, path);
+    if (found) read.add(found.name);
+    else isComplete = false;
+    return found;
+  };
   const outcome = session.openSource(model, { find });
   const others = isComplete ? [] : missingData(session, sources).slice(1);
   if ("failure" in outcome && others.length > 0) {
     throw new NetlatheError(`${outcome.failure}. Also missing: ${listOthers(others)}`);
   }
-  return { format: unwrap(outcome), name: baseName(model.name) };
+  return { format: unwrap(outcome), name: baseName(model.name), sources: [...read] };
 }

@@ -1,6 +1,6 @@
 import type { Core, PlannedFile, Session } from "./core.mjs";
 import { UsageError } from "./errors.js";
-import type { Changes, Edit, Reference, Snapshot, Weight, WeightStatistics } from "./graph-types.js";
+import type { Changes, Edit, OperatorForm, Reference, Snapshot, Weight, WeightStatistics } from "./graph-types.js";
 import { unwrap } from "./host.js";
 import { type InputFacts, readInput } from "./input.js";
 import type { Inspection } from "./inspect-types.js";
@@ -25,6 +25,7 @@ function encodeOptions(options: Options | InspectOptions | PlanOptions): string 
 export class OpenModel implements Model {
   readonly name: string;
   readonly format: string;
+  readonly sources: readonly string[];
   readonly #core: Core;
   readonly #session: Session;
   #lastJob: Promise<unknown> = Promise.resolve();
@@ -45,6 +46,7 @@ export class OpenModel implements Model {
     this.#session = session;
     this.name = facts.name;
     this.format = facts.format;
+    this.sources = facts.sources;
   }
 
   summary(): Summary {
@@ -84,6 +86,10 @@ export class OpenModel implements Model {
 
   graph(): Snapshot {
     return JSON.parse(unwrap(this.#session.graph())) as Snapshot;
+  }
+
+  operators(): Record<string, OperatorForm> {
+    return JSON.parse(unwrap(this.#session.operators())) as Record<string, OperatorForm>;
   }
 
   changes(): Changes | undefined {

@@ -6,6 +6,8 @@ export interface Rule {
   name: string;
   /** What the last node of its pattern is, such as "Mul" or "com.microsoft.Gelu". */
   operator: string | readonly string[];
+  /** The versions of your own domains whose operators it makes. The model imports each once the rule has used it. */
+  opsets?: Readonly<Record<string, number>>;
   /** It changes no bit of any result, so it also runs under the option `exact`. */
   exact?: boolean;
   /** It may leave more nodes, or more stored data, than it found. */

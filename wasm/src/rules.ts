@@ -8,13 +8,16 @@ import type { Rule } from "./rule-types.js";
 
 /** `where` names it in a message. */
 function checked(rule: unknown, where: string): Rule {
-  const { name, operator, rewrite } = Object(rule) as Partial<Rule>;
+  const { name, operator, opsets = {}, rewrite } = Object(rule) as Partial<Rule>;
   if (typeof name !== "string" || !/^[\w.-]+$/.test(name)) {
     throw new UsageError(`${where} is not a rule: that has a name of letters, digits, '-', '_' and '.'`);
   }
   const operators: unknown[] = [operator].flat();
   if (operators.length === 0 || !operators.every((each) => typeof each === "string" && each)) {
     throw new UsageError(`the rule '${name}' needs an operator to start from, or an array of them`);
+  }
+  if (!Object.values(Object(opsets) as object).every((version) => Number.isSafeInteger(version) && version > 0)) {
+    throw new UsageError(`the opsets of the rule '${name}' take a version for each domain, as in { "my.domain": 1 }`);
   }
   if (typeof rewrite !== "function") throw new UsageError(`the rule '${name}' needs a function 'rewrite'`);
   return rule as Rule;
@@ -54,9 +57,10 @@ export class RuleSet {
     this.#core = core;
     this.#rules = rules;
     this.json = JSON.stringify(
-      rules.map(({ name, operator, exact, grows }) => ({
+      rules.map(({ name, operator, opsets, exact, grows }) => ({
         name,
         operators: [operator].flat(),
+        opsets: { ...opsets },
         exact: Boolean(exact),
         grows: Boolean(grows),
       })),

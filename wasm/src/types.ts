@@ -2,7 +2,7 @@ import type { Inspection } from "./inspect-types.js";
 import type { InspectOptions, OptimizeOptions, PlanOptions, StorageOptions } from "./options.js";
 import type { MemoryPlan } from "./plan-types.js";
 import type { Report, Summary, Support } from "./report-types.js";
-import type { Changes, Edit, Reference, Snapshot, Weight, WeightStatistics } from "./graph-types.js";
+import type { Changes, Edit, OperatorForm, Reference, Snapshot, Weight, WeightStatistics } from "./graph-types.js";
 import type { Rule } from "./rule-types.js";
 
 /** Bytes, a Blob or File, a model's File together with its data files, or (under Node) a path. */
@@ -50,6 +50,8 @@ export interface Model {
   readonly name: string;
   /** That of the input, such as "onnx". */
   readonly format: string;
+  /** The names of the Files that it is read from: its own, then those of the data files that it needs. */
+  readonly sources: readonly string[];
   summary(): Summary;
   /** Explains the model as it is now, even if it is broken, and leaves it as it is. */
   inspect(options?: InspectOptions): Inspection;
@@ -60,6 +62,8 @@ export interface Model {
   /** Which nodes a target cannot run, of the model as it is now. */
   support(target: string): Support;
   graph(): Snapshot;
+  /** The operators that an edit can add, with what each takes. */
+  operators(): Record<string, OperatorForm>;
   /** What `optimize` did, if that was the last change. */
   changes(): Changes | undefined;
   weight(value: Reference): Weight;

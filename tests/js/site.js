@@ -5,8 +5,6 @@ import { gzipSync } from "node:zlib";
 
 import { root } from "./support.js";
 
-const siteFolder = path.join(root, "build/web");
-
 const subPath = "/some/folder/";
 const policy =
   "default-src 'none'; script-src 'self' 'wasm-unsafe-eval'; style-src 'self'; img-src 'self'; " +
@@ -20,7 +18,7 @@ const types = {
 };
 
 /** A plain static host for the built page, under a sub-path and a strict content security policy. */
-export async function serveSite() {
+export async function serveSite(siteFolder = path.join(root, "build/web")) {
   const strays = [];
   const served = new Set();
   const server = http.createServer((request, response) => {

@@ -7,6 +7,7 @@ import { newCore } from "./platform.js";
 import type { Catalogue, Control, Input, Model, Options, Result, SaveOptions } from "./types.js";
 
 export { NetlatheError, UsageError } from "./errors.js";
+export { configure, type Setup } from "./platform.js";
 export type * from "./inspect-types.js";
 export type * from "./options.js";
 export type * from "./plan-types.js";

@@ -7,11 +7,11 @@ import { pause } from "./pause.js";
 export const platform = {
   async readWasm(url: URL): Promise<BufferSource> {
     const response = await fetch(url);
-    if (!response.ok) throw new NetlatheError(`cannot fetch ${url.href}: status ${response.status}`);
+    if (!response.ok) throw new Error(`status ${response.status}`);
     return response.arrayBuffer();
   },
 
-  /** Where a module is that the user names. */
+  /** Where a file is that the user names. */
   resolve: (address: string): URL => new URL(address, globalThis.document?.baseURI ?? globalThis.location?.href),
 
   fileSystem: undefined as FileSystem | undefined,
@@ -26,12 +26,32 @@ export const platform = {
 
 let compiled: Promise<WebAssembly.Module> | undefined;
 
+let given: Setup["wasm"];
+
+export interface Setup {
+  /** The address of `netlathe/core.wasm` (under Node also a path), its bytes, or the compiled module. */
+  wasm?: string | URL | BufferSource | WebAssembly.Module;
+}
+
+/** For a bundler that does not copy the `.wasm` file beside its script. It holds for this thread, from now on. */
+export function configure({ wasm }: Setup): void {
+  [given, compiled] = [wasm, undefined];
+}
+
 async function compileCore(): Promise<WebAssembly.Module> {
+  if (given instanceof WebAssembly.Module) return given;
+  let source: unknown = given;
   try {
-    return await WebAssembly.compile(await platform.readWasm(new URL("./core.wasm", import.meta.url)));
-  } catch (error) {
+    source =
+      typeof source === "string" ? platform.resolve(source) : (source ?? new URL("./core.wasm", import.meta.url));
+    return await WebAssembly.compile(
+      source instanceof URL ? await platform.readWasm(source) : (source as BufferSource),
+    );
+  } catch (cause) {
     compiled = undefined;
-    throw error;
+    const place = source instanceof URL ? ` from ${source.href}` : "";
+    const advice = given ? "" : ". If your bundler did not copy it, give its address to configure({ wasm })";
+    throw new NetlatheError(`cannot load core.wasm${place}: ${(cause as Error).message}${advice}`, { cause });
   }
 }
 

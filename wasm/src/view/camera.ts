@@ -1,6 +1,7 @@
 import type { Area } from "./paint.js";
 
-const scales = { least: 0.1, most: 3 };
+const usualLeastScale = 0.1;
+const mostScale = 3;
 
 /** Which part of the picture a canvas shows. Dragging and the wheel move it; pinching and Ctrl with the wheel zoom. */
 export class Camera {
@@ -14,6 +15,7 @@ export class Camera {
   readonly #onChange: () => void;
   readonly #pointers = new Map<number, PointerEvent>();
   #travel = 0;
+  #leastScale = usualLeastScale;
   /** Of the canvas, at the last move. */
   #height = 0;
 
@@ -31,8 +33,16 @@ export class Camera {
     canvas.addEventListener("wheel", (event) => this.#turn(event), { passive: false });
   }
 
+  get width(): number {
+    return this.#canvas.clientWidth;
+  }
+
+  get height(): number {
+    return this.#canvas.clientHeight;
+  }
+
   get area(): Area {
-    const [across, down] = [this.#canvas.clientWidth / 2 / this.scale, this.#canvas.clientHeight / 2 / this.scale];
+    const [across, down] = [this.width / 2 / this.scale, this.height / 2 / this.scale];
     return { left: this.x - across, top: this.y - down, right: this.x + across, bottom: this.y + down };
   }
 
@@ -41,10 +51,15 @@ export class Camera {
     return { x: left + offsetX / this.scale, y: top + offsetY / this.scale };
   }
 
+  /** Lets it zoom out this far, so that all of a large graph can show. */
+  allowScale(scale: number): void {
+    this.#leastScale = Math.min(usualLeastScale, scale);
+  }
+
   moveTo(x: number, y: number, scale = this.scale): void {
     [this.x, this.y] = [x, y];
     this.#height = this.#canvas.clientHeight || this.#height;
-    this.scale = Math.min(scales.most, Math.max(scales.least, scale));
+    this.scale = this.#allowed(scale);
     this.#onChange();
   }
 
@@ -56,9 +71,13 @@ export class Camera {
 
   /** `fixed` stays where it is on the screen. */
   zoom(factor: number, fixed: { x: number; y: number } = this): void {
-    const scale = Math.min(scales.most, Math.max(scales.least, this.scale * factor));
+    const scale = this.#allowed(this.scale * factor);
     const shrink = this.scale / scale;
     this.moveTo(fixed.x + (this.x - fixed.x) * shrink, fixed.y + (this.y - fixed.y) * shrink, scale);
+  }
+
+  #allowed(scale: number): number {
+    return Math.min(mostScale, Math.max(this.#leastScale, scale));
   }
 
   #turn(event: WheelEvent): void {

@@ -1,6 +1,6 @@
 // The panel that describes the selected box.
 
-import type { Attribute, Snapshot, WeightStatistics } from "../graph-types.js";
+import type { Attribute, OperatorForm, Scalar, Snapshot, WeightStatistics } from "../graph-types.js";
 import { button, element } from "./dom.js";
 import { type Box, scopesOf } from "./scene.js";
 import { svgElement } from "./surfaces.js";
@@ -14,7 +14,10 @@ export interface Actions {
 
 type Entry = [term: string, ...description: (Node | string)[]];
 
-const mostEntries = 40;
+const mostEntries = 100;
+const mostInLine = 16;
+
+const line = (text: string, className = "") => element("div", { className }, [text]);
 
 function section(title: string, entries: Entry[], count = entries.length): Node[] {
   if (count === 0) return [];
@@ -24,9 +27,19 @@ function section(title: string, entries: Entry[], count = entries.length): Node[
   return [element("p", { className: "heading" }, [title]), element("dl", {}, items)];
 }
 
-function describeStatistics({ count, zeros, nonFinite, finite }: WeightStatistics): (Node | string)[] {
+/** `items` are the first of `count`. A long list is folded. */
+function list(title: string, items: readonly Scalar[], count = items.length, [open, close] = "[]"): Node {
+  const mostShown = 4096;
+  const shown = items.slice(0, mostShown);
+  const text = `${open}${shown.join(", ")}${count > shown.length ? ", …" : ""}${close}`;
+  if (count <= mostInLine) return line(`${title} ${text}`.trim());
+  return element("details", {}, [element("summary", {}, [`${count} ${title || "items"}`]), text]);
+}
+
+function describeStatistics({ count, zeros, nonFinite, finite, elements }: WeightStatistics): (Node | string)[] {
   const counts = `${count} elements, ${zeros} zero${nonFinite > 0 ? `, ${nonFinite} not finite` : ""}`;
-  if (!finite) return [counts];
+  const values = list("values", elements, count, "{}");
+  if (!finite) return [counts, values];
   const { min, max, mean, deviation, histogram } = finite;
   const short = (number: number) => Number(number.toPrecision(4));
   const chart = svgElement("svg", { viewBox: `0 0 ${histogram.length} 1`, preserveAspectRatio: "none" });
@@ -35,12 +48,14 @@ function describeStatistics({ count, zeros, nonFinite, finite }: WeightStatistic
     const height = inBin / Math.max(...histogram);
     chart.append(svgElement("rect", { x, y: 1 - height, width: 0.85, height }));
   }
-  return [chart, `${short(min)} to ${short(max)}, mean ${short(mean)}, deviation ${short(deviation)}; ${counts}`];
+  const spread = `${short(min)} to ${short(max)}, mean ${short(mean)}, deviation ${short(deviation)}`;
+  return [chart, `${spread}; ${counts}`, values];
 }
 
 function statisticsOnRequest(load: () => WeightStatistics | Promise<WeightStatistics>): Node {
-  const holder = element("div");
+  const holder = element("div", { tabIndex: -1 });
   const show = async () => {
+    holder.focus();
     holder.replaceChildren("Reading…");
     try {
       holder.replaceChildren(...describeStatistics(await load()));
@@ -52,32 +67,52 @@ function statisticsOnRequest(load: () => WeightStatistics | Promise<WeightStatis
   return holder;
 }
 
-function valueEntry({ values, nodes }: Snapshot, id: number | null, actions: Actions, isOperand: boolean): Entry {
-  if (id === null) return ["(omitted)"];
-  const { name, type, bytes, elements, producer } = values[id];
-  const { weightStatistics } = actions;
-  if (elements) return [name, `${type} {${elements.join(", ")}}`];
-  if (bytes !== undefined && weightStatistics) return [name, type, statisticsOnRequest(() => weightStatistics(id))];
-  if (!isOperand || producer === undefined || bytes !== undefined) return [name, type];
-  return [name, `${type} `, button(`from ${nodes[producer].operator}`, () => actions.reveal(producer))];
+function describeScales({ quantization, manyScales }: Snapshot["values"][number]): Node[] {
+  const given = quantization ?? manyScales;
+  if (!given) return [];
+  const { scales, zeroPoints, axis } = given;
+  const count = manyScales?.count ?? scales.length;
+  if (count === 1) return [line(`scale ${scales[0]}, zero point ${zeroPoints[0] ?? 0}`)];
+  return [list("scales", scales, count), list("zero points", zeroPoints, count), line(`along axis ${axis}`)];
 }
 
-function attributeEntry({ name, kind, value }: Attribute, actions: Actions): Entry {
+function describeValue({ values, nodes }: Snapshot, id: number | null, actions: Actions, isOperand: boolean): Node[] {
+  if (id === null) return [line("omitted", "faint")];
+  const { name, type, bytes, elements, producer } = values[id];
+  const { weightStatistics } = actions;
+  const parts = [line(name), elements ? list(type, elements, elements.length, "{}") : line(type, "faint")];
+  parts.push(...describeScales(values[id]));
+  if (bytes !== undefined) {
+    if (!elements && weightStatistics) parts.push(statisticsOnRequest(() => weightStatistics(id)));
+  } else if (isOperand && producer !== undefined) {
+    parts.push(button(`from ${nodes[producer].operator}`, () => actions.reveal(producer)));
+  }
+  return parts;
+}
+
+function attributeEntry(attribute: Attribute, actions: Actions): Entry {
+  const { name, kind, value } = attribute;
   if (kind === "graphs") return [name, ...value.map((graph) => button(`Open ${name}`, () => actions.openGraph(graph)))];
-  if (!Array.isArray(value)) return [name, String(value ?? "…")];
-  return [
-    name,
-    `[${value.slice(0, mostEntries).join(", ")}${value.length > mostEntries ? `, … of ${value.length}` : ""}]`,
-  ];
+  if (kind === "tensor" && attribute.elements) {
+    return [name, line(value, "faint"), list("", attribute.elements, attribute.count, "{}")];
+  }
+  if (kind === "int" && attribute.elementType) return [name, `${attribute.elementType} (${value})`];
+  return [name, Array.isArray(value) ? list("", value) : String(value ?? "…")];
+}
+
+/** A file leaves out the attributes that have their default, such as the SAME padding of TFLite. */
+function defaultEntries(given: Attribute[], form?: OperatorForm): Entry[] {
+  return (form?.attributes ?? []).flatMap(({ name, default: text }): Entry[] =>
+    text === undefined || given.some((attribute) => attribute.name === name)
+      ? []
+      : [[name, text, element("span", { className: "faint" }, [" (default)"])]],
+  );
 }
 
 export function describeBox(snapshot: Snapshot, box: Box, actions: Actions): Node[] {
-  const valueSection = (heading: string, ids: (number | null)[], areOperands: boolean) => {
-    const entries = ids.slice(0, mostEntries).map((id) => valueEntry(snapshot, id, actions, areOperands));
-    return section(heading, entries, ids.length);
-  };
   if (box.value !== undefined) {
-    return valueSection(box.kind === "input" ? "Input" : "Output", [box.value], true);
+    const title = box.kind === "input" ? "Input" : "Output";
+    return section(title, [["Value", ...describeValue(snapshot, box.value, actions, true)]]);
   }
   if (box.kind === "scope") {
     const counts = new Map<string, number>();
@@ -88,6 +123,15 @@ export function describeBox(snapshot: Snapshot, box: Box, actions: Actions): Nod
     return [button("Expand", () => actions.toggleScope(box.title)), ...section("Operators", entries)];
   }
   const node = snapshot.nodes[box.nodes[0]];
+  const form = Object.hasOwn(snapshot.operators, node.operator) ? snapshot.operators[node.operator] : undefined;
+  const valueSection = (heading: string, side: "inputs" | "outputs") => {
+    const entries = node[side].slice(0, mostEntries).map((id, index): Entry => {
+      const role = form?.[side][index];
+      const term = role?.name && !role.repeats && role.name !== form?.[side][index + 1]?.name ? role.name : index;
+      return [String(term), ...describeValue(snapshot, id, actions, side === "inputs")];
+    });
+    return section(heading, entries, node[side].length);
+  };
   const scope = scopesOf(node).at(-1);
   const body = snapshot.graphs.findIndex((graph) => graph.function === node.operator);
   const attributes = node.attributes.map((attribute) => attributeEntry(attribute, actions));
@@ -95,8 +139,8 @@ export function describeBox(snapshot: Snapshot, box: Box, actions: Actions): Nod
     element("p", { className: "name" }, [node.name]),
     ...(scope === undefined ? [] : [button("Collapse its scope", () => actions.toggleScope(scope))]),
     ...(body < 0 ? [] : [button("Open the function", () => actions.openGraph(body))]),
-    ...section("Attributes", attributes),
-    ...valueSection("Operands", node.inputs, true),
-    ...valueSection("Results", node.outputs, false),
+    ...section("Attributes", [...attributes, ...defaultEntries(node.attributes, form)]),
+    ...valueSection("Operands", "inputs"),
+    ...valueSection("Results", "outputs"),
   ];
 }

@@ -12,3 +12,10 @@ export function element<Tag extends keyof HTMLElementTagNameMap>(
 export function button(text: string, onclick: () => void, label?: string): HTMLButtonElement {
   return element("button", { type: "button", onclick, ...(label && { title: label, ariaLabel: label }) }, [text]);
 }
+
+export function download(svg: string): void {
+  if (!svg) return;
+  const href = URL.createObjectURL(new Blob([svg], { type: "image/svg+xml" }));
+  element("a", { href, download: "graph.svg" }).click();
+  setTimeout(() => URL.revokeObjectURL(href), 60_000);
+}

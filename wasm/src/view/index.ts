@@ -1,21 +1,18 @@
 import type { Snapshot } from "../graph-types.js";
-import { pause } from "../pause.js";
 import { Camera } from "./camera.js";
 import { type Actions, describeBox } from "./details.js";
-import { button, element } from "./dom.js";
+import { button, download, element } from "./dom.js";
+import { centre, coverOf, frame, leastReadableScale, Place } from "./framing.js";
 import { layOut, type Layout } from "./layout.js";
 import { paint, type Picture, toSvg } from "./paint.js";
 import { palettes } from "./palette.js";
 import { Rail } from "./rail.js";
 import { type Box, buildScene, scopesOf, titleOfGraph } from "./scene.js";
+import { inSlices } from "./slices.js";
 import { style } from "./style.js";
 import { canvasSurface } from "./surfaces.js";
 import { neighbour, Search } from "./wayfinding.js";
 
-const millisecondsOfWork = 12;
-const leastScaleOfText = 0.4;
-const leastReadableScale = 0.9;
-const margin = 20;
 const help = "Graph. Arrow keys select a node, Enter opens it, plus and minus zoom, and 0 shows all.";
 
 /** `<netlathe-graph>` draws a model's snapshot. It fires `nodeselect` when the user changes the selection. */
@@ -33,6 +30,8 @@ export class GraphView extends HTMLElement {
   #turn = 0;
   #isRedrawDue = false;
   #needsFraming = false;
+  /** While a changed model is laid out, the old picture stays. */
+  #place?: Place;
 
   readonly #darkness = matchMedia("(prefers-color-scheme: dark)");
   readonly #canvas = element("canvas", { tabIndex: 0, role: "application", ariaLabel: help });
@@ -63,8 +62,9 @@ export class GraphView extends HTMLElement {
       button("−", () => this.#camera.zoom(1 / 1.3), "Zoom out"),
       button("+", () => this.#camera.zoom(1.3), "Zoom in"),
       button("Fit", () => this.#frameGraph(0)),
-      button("SVG", () => this.#download(), "Save as SVG"),
+      button("SVG", () => download(this.toSvg()), "Save as SVG"),
     ]);
+    this.#details.part.add("details");
     this.#back.hidden = this.#depth.hidden = true;
     const root = this.attachShadow({ mode: "open" });
     // Unlike a style element, this is allowed by a strict content security policy.
@@ -95,16 +95,45 @@ export class GraphView extends HTMLElement {
     return this.#selected?.kind === "node" ? this.#selected.nodes[0] : undefined;
   }
 
-  /** Shows the main graph, or nothing. It resolves when the layout is done, which never blocks the page for long. */
-  async show(snapshot?: Snapshot): Promise<void> {
+  /** The id of the selected input or output. */
+  get selectedValue(): number | undefined {
+    return this.#selected?.value;
+  }
+
+  /**
+   * Shows the main graph, or nothing. It resolves when the layout is done, which never blocks the page for long.
+   * `keepPlace` is for a changed model: the open subgraph, the scopes, the zoom and the selection stay.
+   */
+  async show(snapshot?: Snapshot, { keepPlace = false } = {}): Promise<void> {
+    if (!keepPlace || !snapshot) this.#place = undefined;
+    else if (this.#snapshot && this.#layout && !this.#needsFraming) {
+      this.#place = new Place(this.#snapshot, this.#shownGraph, this.#layout, this.#selected, this.#camera);
+    }
     this.#snapshot = this.#search.snapshot = snapshot;
     this.#highlighted = [];
-    this.#collapsed = new Set();
+    if (!this.#place) this.#collapsed = new Set();
+    const level = this.#place ? this.#depth.selectedIndex : 0;
     const levels = snapshot?.nodes.reduce((most, node) => Math.max(most, scopesOf(node).length), 0) ?? 0;
     const choices = Array.from({ length: levels }, (_, level) => `Scopes ${level + 1}`);
     this.#depth.replaceChildren(...["All nodes", ...choices].map((text) => new Option(text)));
+    this.#depth.selectedIndex = Math.min(level, levels);
     this.#depth.hidden = levels === 0;
-    await this.#arrange(0);
+    await this.#arrange(snapshot && this.#place ? this.#place.graphIn(snapshot) : 0);
+  }
+
+  /** Selects a node, an input or an output of the graph that is shown, or nothing. The view does not move. */
+  select({ node, value }: { node?: number; value?: number } = {}): void {
+    const port = value === undefined ? undefined : this.#layout?.boxes.find((box) => box.value === value);
+    this.#select(node === undefined ? port : this.#boxOf(node));
+  }
+
+  /** Where a node is drawn, in the coordinates of the window. It may lie outside the view. */
+  boundsOf(node: number): DOMRect | undefined {
+    const box = this.#boxOf(node);
+    if (!box) return undefined;
+    const [{ area, scale }, { left, top }] = [this.#camera, this.#canvas.getBoundingClientRect()];
+    const [x, y] = [left + (box.x - box.width / 2 - area.left) * scale, top + (box.y - area.top) * scale];
+    return new DOMRect(x, y, box.width * scale, box.height * scale);
   }
 
   /** Marks these nodes, in place of those marked before. */
@@ -146,21 +175,11 @@ export class GraphView extends HTMLElement {
     const work = (function* () {
       return yield* layOut(yield* buildScene(snapshot, graph, collapsed), snapshot.values);
     })();
-    let due = performance.now() + millisecondsOfWork;
-    for (let count = 1; ; ++count) {
-      const step = work.next();
-      if (step.done) {
-        this.#layout = step.value;
-        break;
-      }
-      if (count % 16 > 0 || performance.now() < due) continue;
-      await pause();
-      if (turn !== this.#turn) return false;
-      due = performance.now() + millisecondsOfWork;
-    }
-    this.ariaBusy = "false";
-    this.#needsFraming = true;
-    this.#redraw();
+    const layout = await inSlices(work, () => turn === this.#turn);
+    if (!layout || turn !== this.#turn) return false;
+    const kept = this.#place?.restore(snapshot, layout, this.#camera);
+    [this.#layout, this.#place, this.#needsFraming, this.ariaBusy] = [layout, undefined, !kept, "false"];
+    this.#select(kept?.selected);
     return true;
   }
 
@@ -176,11 +195,10 @@ export class GraphView extends HTMLElement {
   }
 
   #picture(): Picture | undefined {
-    if (!this.#layout?.boxes.length || !this.#snapshot) return undefined;
+    if (!this.#layout?.boxes.length) return undefined;
     const marked = [...this.#search.matches, ...this.#highlighted];
     return {
       layout: this.#layout,
-      values: this.#snapshot.values,
       palette: this.#darkness.matches ? palettes.dark : palettes.light,
       selected: this.#selected,
       highlighted: new Set(marked.flatMap((node) => this.#boxOf(node) ?? [])),
@@ -193,6 +211,7 @@ export class GraphView extends HTMLElement {
     requestAnimationFrame(() => {
       if (this.#needsFraming && this.#canvas.clientWidth > 0) this.#frameGraph(leastReadableScale);
       this.#isRedrawDue = false;
+      if (this.#place) return;
       this.#canvas.width = this.#canvas.clientWidth * devicePixelRatio;
       this.#canvas.height = this.#canvas.clientHeight * devicePixelRatio;
       const context = this.#canvas.getContext("2d");
@@ -202,33 +221,24 @@ export class GraphView extends HTMLElement {
       const { area, scale } = this.#camera;
       context.scale(scale * devicePixelRatio, scale * devicePixelRatio);
       context.translate(-area.left, -area.top);
-      paint(canvasSurface(context), picture, area, scale >= leastScaleOfText);
+      paint(canvasSurface(context), picture, area, scale);
     });
   }
 
-  /** Shows all of the graph, or its start if all would be smaller than `leastScale`. */
   #frameGraph(leastScale: number): void {
     this.#needsFraming = false;
-    if (!this.#layout?.boxes.length) return;
-    const { left, right, bottom, boxes } = this.#layout;
-    const { clientWidth, clientHeight } = this.#canvas;
-    const [across, down] = [clientWidth / (right - left + 2 * margin), clientHeight / (bottom + 2 * margin)];
-    this.#camera.moveTo(0, 0, Math.max(leastScale, Math.min(across, down, 1)));
-    const { scale } = this.#camera;
-    const x = scale <= across ? (left + right) / 2 : boxes.reduce((top, box) => (box.y < top.y ? box : top)).x;
-    this.#camera.moveTo(x, Math.min(bottom / 2, clientHeight / 2 / scale - margin));
+    if (this.#layout?.boxes.length) frame(this.#camera, this.#layout, coverOf(this.#details), leastScale);
   }
 
-  /** In the part that the details leave free, whether they lie below or beside it. */
-  #centre({ x, y }: Box): void {
+  #centre(box: Box): void {
     this.#needsFraming = false;
-    const scale = Math.max(this.#camera.scale, leastReadableScale);
-    const { offsetWidth, offsetHeight, offsetLeft } = this.#details;
-    const [across, down] = offsetLeft > margin ? [offsetWidth, 0] : [0, offsetHeight];
-    this.#camera.moveTo(x + across / 2 / scale, y + down / 2 / scale, scale);
+    centre(this.#camera, box, coverOf(this.#details));
   }
 
   #select(box: Box | undefined): void {
+    if (this.#description.matches(":focus-within") || (!box && this.#details.matches(":focus-within"))) {
+      this.#canvas.focus({ preventScroll: true });
+    }
     this.#selected = box;
     this.#details.hidden = !box;
     this.#title.textContent = box?.title ?? "";
@@ -299,14 +309,6 @@ export class GraphView extends HTMLElement {
     else if (key === "0") this.#frameGraph(0);
     else return;
     event.preventDefault();
-  }
-
-  #download(): void {
-    const svg = this.toSvg();
-    if (!svg) return;
-    const href = URL.createObjectURL(new Blob([svg], { type: "image/svg+xml" }));
-    element("a", { href, download: "graph.svg" }).click();
-    setTimeout(() => URL.revokeObjectURL(href), 60_000);
   }
 }
 

@@ -40,6 +40,7 @@ export interface Wire {
 
 export interface Layout extends Scene {
   wires: Wire[];
+  values: GraphValue[];
   left: number;
   right: number;
   bottom: number;
@@ -246,7 +247,7 @@ export function* layOut(scene: Scene, values: GraphValue[]): Work<Layout> {
   }
   yield* arrange(rows);
 
-  const layout: Layout = { ...scene, wires: [], left: Infinity, right: -Infinity, bottom: 0 };
+  const layout: Layout = { ...scene, values, wires: [], left: Infinity, right: -Infinity, bottom: 0 };
   const tops = [0];
   const labelRooms = new Map<Box | undefined, number>();
   for (const [layer, row] of rows.entries()) {

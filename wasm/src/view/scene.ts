@@ -118,14 +118,17 @@ export function* buildScene(snapshot: Snapshot, shown: number, collapsed: Readon
   for (const [to, box] of [...boxes.entries()]) {
     const own = box.kind === "output" ? [box.value ?? null] : box.nodes.flatMap((id) => nodes[id].inputs);
     const captured = box.nodes.flatMap((id) => captures.get(id) ?? []).filter((value) => sourceOf.has(value ?? -1));
-    for (const value of new Set([...own, ...captured])) {
-      if (value === null) continue;
+    // A constant gets a row each time that it is an operand, and any other value one link.
+    const linked = new Set<number>();
+    for (const value of [...own, ...captured]) {
+      if (value === null || linked.has(value)) continue;
       const { producer } = values[value];
       if (isWeight(value)) {
         if (box.kind !== "scope") box.rows.push(weightLabel(values[value]));
         if (producer !== undefined && !boxOf.has(producer)) boxOf.set(producer, to);
         continue;
       }
+      linked.add(value);
       // It comes from a graph around this one, or from nowhere.
       if (!sourceOf.has(value)) addInput(value);
       const from = sourceOf.get(value) ?? to;

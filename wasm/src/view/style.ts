@@ -38,9 +38,10 @@ slot { display: flex; flex-wrap: wrap; column-gap: 4px; }
 p, dl, dd { margin: 0; }
 .title { font-size: 15px; font-weight: 600; }
 .name { margin-bottom: 4px; }
-.name, dt { color: ${color("faint")}; }
+.name, .faint, dt { color: ${color("faint")}; }
 .heading { margin-top: 8px; font-weight: 600; }
 dl { display: grid; grid-template-columns: fit-content(45%) 1fr; gap: 2px 12px; align-items: baseline; }
 dl, .name { font: 12px/1.5 ui-monospace, Menlo, Consolas, monospace; }
+summary { cursor: pointer; }
 svg { display: block; width: 100%; height: 36px; fill: ${color("selected")}; }
 `;

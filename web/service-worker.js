@@ -22,8 +22,12 @@ async function takeOver() {
 
 async function answer(event) {
   const cache = await caches.open(cacheName);
-  const stored = await cache.match(event.request, { ignoreSearch: true, ignoreVary: true });
+  // A page is stored under the address of its folder.
+  const address = event.request.url.replace(/\/index\.html([?#].*)?$/, "/");
+  const stored = await cache.match(address, { ignoreSearch: true, ignoreVary: true });
   if (stored) return stored;
+  const folder = address.replace(/([?#].*)?$/, "/");
+  if (event.request.mode === "navigate" && (await cache.match(folder))) return Response.redirect(folder);
   const response = await fetch(event.request);
   const isAsset = event.request.url.startsWith(`${self.registration.scope}assets/`);
   if (response.ok && isAsset) event.waitUntil(cache.put(event.request, response.clone()));

@@ -39,7 +39,7 @@ const litertAsModule = {
 
 const packed = here("../build/packed");
 
-/** The example editor gets the package as its users do: from the tarball, and not from the checkout. */
+/** The editor gets the package as its users do: from the tarball, and not from the checkout. */
 const editorOnTarball = {
   name: "editor-on-tarball",
   enforce: "pre",
@@ -66,6 +66,6 @@ export default defineConfig({
     assetsInlineLimit: 0,
     rolldownOptions: { input: [here("index.html"), here("editor/index.html")] },
   },
-  worker: { format: "es", plugins: () => [litertAsModule] },
+  worker: { format: "es", plugins: () => [litertAsModule, { ...editorOnTarball, buildStart: undefined }] },
   plugins: [editorOnTarball, offline],
 });

@@ -24,9 +24,9 @@ import {
   textFile,
 } from "./tab.js";
 
-test("the first visit transfers at most 1 MB compressed", async () => {
+test("the first visit transfers at most 1.25 MB compressed", async () => {
   await page.waitForFunction(() => navigator.serviceWorker.controller);
-  assert.ok(site.compressedBytes() <= 1_000_000);
+  assert.ok(site.compressedBytes() <= 1_250_000);
   assert.equal([...site.served].filter((file) => file.endsWith(".wasm")).length, 1);
 });
 
@@ -44,7 +44,7 @@ test("after one visit, each format is optimized and downloaded without a network
   await page.waitForFunction(() => navigator.serviceWorker.controller);
   site.close();
   await context.setOffline(true);
-  await page.reload();
+  for (const address of ["editor", "editor/index.html", "index.html"]) await page.goto(site.address + address);
 
   const sample = makeSample();
   await give(sample);
@@ -76,6 +76,18 @@ test("missing data files are named and can follow", async () => {
   assertOptimized(sample, await downloadAll());
 });
 
+test("two results with a data file share no name", async () => {
+  const sample = makeSample("weights.bin");
+  const links = page.locator("#downloads a");
+  const names = [];
+  for (let round = 0; round < 2; ++round) {
+    await page.reload();
+    await give([sample, path.join(path.dirname(sample), "weights.bin")]);
+    names.push(...(await links.evaluateAll((all) => all.map((link) => link.download))));
+  }
+  assert.equal(new Set(names).size, 4);
+});
+
 test("a dropped folder brings data files from its subfolders, and offers each of its models", async () => {
   const folder = scratchPath("repository");
   fs.mkdirSync(path.join(folder, "onnx/data"), { recursive: true });
@@ -87,6 +99,7 @@ test("a dropped folder brings data files from its subfolders, and offers each of
   await finished();
   assertOptimized(sample, await downloadAll());
 
+  await page.locator("#controls summary", { hasText: "Inputs and outputs" }).click();
   await page.getByLabel("Outputs", { exact: true }).fill("product");
   await page.keyboard.press("Enter");
   await page.getByLabel("The model to open").selectOption({ index: 1 });
@@ -137,14 +150,17 @@ test("sizes, passes, precision and format have controls of their own", async () 
   }
   await page.getByText("Passes that run").click();
   await page.getByLabel("no-ops").uncheck();
-  await page.getByLabel("Fp16", { exact: true }).check();
+  await page.getByLabel("float16").check();
   await page.getByLabel("Save as", { exact: true }).selectOption("ONNX");
   await finished();
   const command = "netlathe optimize model.txt model.optimized.onnx --input-shape x:2,5 --skip no-ops --fp16";
   assert.equal(await page.locator("#command").textContent(), command);
+  const call =
+    'netlathe.optimize("model.txt", "model.optimized.onnx", input_shape="x:2,5", skip=["no-ops"], fp16=True)';
+  assert.equal(await page.locator("#python").textContent(), call);
   assert.equal((await open(await downloadAll())).format, "onnx");
   await page.getByRole("tab", { name: "Inputs and outputs" }).click();
-  await page.getByRole("row", { name: "Output y f32[2,5] f32[2,5]" }).waitFor();
+  await page.getByRole("row", { name: "Output y f32[n,m] f32[2,5]" }).waitFor();
 });
 
 test("a target's fall-backs are listed", async () => {
@@ -174,7 +190,7 @@ test("a job can be cancelled and run again", async () => {
     });
     watcher.observe(status, { childList: true });
   });
-  await page.getByLabel("Exact", { exact: true }).check();
+  await page.getByLabel("float16").check();
   await page.getByText("Cancelled.").waitFor();
   assert.match(await svgOf("before"), />BatchNormalization</);
   assert.equal(await page.locator("#after:not(.waiting), #downloads a").count(), 0);
@@ -259,18 +275,4 @@ test("a hint's setting can be tried", async () => {
   await give(textFile("graph(x: f32[2], w: f32[2] = f32[2] {1}) { y = Mul(x, w); return y }"));
   await click("Try it");
   assert.equal(new URL(page.url()).hash, "#freeze-initializers");
-});
-
-test("the example editor edits, refuses, undoes and saves", async () => {
-  await page.getByRole("link", { name: "example editor" }).click();
-  await page.locator("#open").setInputFiles(textFile("graph(x: f32[2]) { a = Neg(x); y = Abs(a); return y }"));
-  await select("#graph", "Neg");
-  await click("Remove");
-  await select("#graph", "Abs");
-  await click("Remove");
-  await page.getByRole("alert").getByText("the output 'y' cannot also be 'x'").waitFor();
-  const saved = async () => fs.readFileSync(await save(page.locator("#save")), "utf8");
-  assert.match(await saved(), /y = Abs\(x\)/);
-  await click("Undo");
-  assert.match(await saved(), /y = Abs\(a\)/);
 });

@@ -12,6 +12,10 @@ import { serveSite } from "./site.js";
 import { bytesOf, scratchPath } from "./support.js";
 
 export let site, context, page;
+let start = "";
+
+/** Makes this file's tests begin on another page of the site. */
+export const startAt = (address) => (start = address);
 let browser, mishaps;
 
 before(async () => {
@@ -33,7 +37,7 @@ beforeEach(async () => {
   page.on("pageerror", (error) => mishaps.push(error.message));
   // That is where a breach of the content security policy shows.
   page.on("console", (message) => message.type() === "error" && mishaps.push(message.text()));
-  await page.goto(site.address);
+  await page.goto(site.address + start);
 });
 
 afterEach(async () => {
@@ -64,6 +68,11 @@ export async function give(files) {
 
 export const save = (trigger) => saveTo(trigger, scratchPath("."));
 export const downloadAll = () => downloadAllTo(page, scratchPath("."));
+
+export async function type(label, text, within = page) {
+  await within.getByLabel(label, { exact: true }).fill(text);
+  await page.keyboard.press("Enter");
+}
 
 export async function select(view, text) {
   await page.locator(`${view}[aria-busy=false]`).getByRole("searchbox").fill(text);

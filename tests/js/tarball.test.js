@@ -12,7 +12,7 @@ import { root, scratchPath } from "./support.js";
 
 let project, browser;
 
-// The project is the example editor, and a second page that optimizes in a worker.
+// The project is the editor, and a second page that optimizes in a worker.
 before(async () => {
   project = installPackage(packBuilt(path.dirname(scratchPath("tarball"))));
   for (const app of ["web/editor", "tests/js/app"]) fs.cpSync(path.join(root, app), project, { recursive: true });

@@ -1,65 +1,67 @@
-// A model editor on the package's public API alone. It works on the page's own thread, which suits small models.
+// A model editor on the package's public API alone.
 
 import "netlathe/view";
 
-import { type Edit, type Model, open, type Snapshot } from "netlathe";
-import type { GraphView } from "netlathe/view";
+import { byId } from "./shared/dom";
+import { Workbench } from "./workbench";
 
-import rules from "./rules";
-
-const byId = <T extends HTMLElement>(id: string) => document.getElementById(id) as T;
-const view = byId<GraphView>("graph");
-let model: Model | undefined;
-let graph: Snapshot | undefined;
-
-/** Draws the model after `change`, or shows why that was refused. */
-async function attempt(change: () => Promise<unknown> | undefined): Promise<void> {
-  try {
-    await change();
-    byId("error").textContent = "";
-    await view.show((graph = model?.graph()));
-    const changes = model?.changes()?.rules.map(({ rule, count }) => `${rule} (${count})`) ?? [];
-    const after = changes.length > 0 ? `, after ${changes.join(", ")}` : "";
-    byId("status").textContent = graph ? `${graph.nodes.length} nodes${after}.` : "";
-  } catch (error) {
-    byId("error").textContent = (error as Error).message;
-  }
-}
-
-/** `edits` gets the ids of the selected node and of its first result. */
-function onSelected(id: string, edits: (node: number, result: number, graph: Snapshot) => Edit[]): void {
-  byId(id).onclick = () => {
-    const node = view.selected;
-    const wanted = node === undefined || !graph ? [] : edits(node, graph.nodes[node].outputs[0] ?? -1, graph);
-    if (wanted.length > 0) void attempt(() => model?.edit(wanted));
-  };
-}
-
-onSelected("remove", (node) => [{ kind: "removeNode", node, bypass: true }]);
-onSelected("output", (_, value) => [{ kind: "addOutput", value }]);
-onSelected("rename", (node, _, { nodes }) => {
-  const name = prompt("The node's new name", nodes[node].name);
-  return name === null ? [] : [{ kind: "renameNode", node, name }];
-});
-onSelected("append", (node, value, { nodes, values }) => {
-  const operator = prompt("An operator with one operand", "Relu");
-  if (!operator) return [];
-  const result = `${values[value].name}/${operator}`;
-  return [
-    { kind: "addNode", operator, inputs: [value], outputs: [result], graph: nodes[node].graph },
-    { kind: "replaceUses", value, with: result },
-  ];
-});
-
+const workbench = new Workbench();
 const picker = byId<HTMLInputElement>("open");
-picker.onchange = () => attempt(async () => (model = await open(picker.files ?? [])));
-view.weightStatistics = (value) => (model as Model).weightStatistics(value);
-byId("optimize").onclick = () => attempt(() => model?.optimize({ rules }));
-byId("undo").onclick = () => attempt(() => model?.undo());
-byId("save").onclick = () =>
-  attempt(async () => {
-    for (const file of (await model?.save()) ?? []) {
-      const href = URL.createObjectURL(await file.blob());
-      Object.assign(document.createElement("a"), { href, download: file.name }).click();
-    }
-  });
+/** Files that could not be opened. What they lack may follow. */
+let incomplete: File[] = [];
+
+const isModel = ({ name }: File) => /\.(onnx|tflite|nlg|json|txt)$/i.test(name);
+
+async function open(given: File[]): Promise<void> {
+  if (given.length === 0) return;
+  if (!workbench.history.isSaved && !confirm("The edits of this model are not saved. Open another?")) return;
+  const earlier = incomplete.filter(
+    (old) => !given.some((file) => file.name === old.name || (isModel(file) && isModel(old))),
+  );
+  const files = [...given, ...earlier];
+  incomplete = (await workbench.open(files)) ? [] : files;
+}
+
+byId("choose").onclick = byId("choose-first").onclick = () => picker.click();
+picker.onchange = () => {
+  void open([...(picker.files ?? [])]);
+  // The same file can then be chosen again.
+  picker.value = "";
+};
+document.ondragover = (event) => event.preventDefault();
+document.ondrop = (event) => {
+  if (!event.dataTransfer?.files.length) return;
+  event.preventDefault();
+  void open([...event.dataTransfer.files]);
+};
+
+byId("optimize").onclick = ({ detail }) => detail < 2 && workbench.optimize();
+byId("save").onclick = ({ detail }) => detail < 2 && workbench.save();
+byId("undo").onclick = () => workbench.undo();
+byId("redo").onclick = () => workbench.redo();
+
+document.onkeydown = (event) => {
+  const [target] = event.composedPath() as HTMLElement[];
+  const isTyping = target.matches("input, textarea");
+  const key = `${event.ctrlKey || event.metaKey ? "Ctrl+" : ""}${event.shiftKey ? "Shift+" : ""}${event.key.toLowerCase()}`;
+  if (key === "Ctrl+s") {
+    // Leaving a field commits what was typed in it.
+    target.blur();
+    target.focus();
+    workbench.save();
+  } else if (isTyping) return;
+  else if (key === "Ctrl+z") workbench.undo();
+  else if (key === "Ctrl+Shift+z" || key === "Ctrl+y") workbench.redo();
+  else if (key === "delete" && !event.repeat) byId("panel").querySelector<HTMLElement>('[data-key="Remove"]')?.click();
+  else return;
+  event.preventDefault();
+};
+
+window.onbeforeunload = (event) => void (workbench.hasUnsavedWork && event.preventDefault());
+
+// The page that opened this one may hand over its model.
+const opener = window.opener as Window | null;
+window.onmessage = ({ source, origin, data }: MessageEvent<{ files?: File[] }>) => {
+  if (source === opener && origin === location.origin && data.files) void open(data.files);
+};
+opener?.postMessage("netlathe editor is ready", location.origin);

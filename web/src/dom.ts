@@ -1,17 +1,7 @@
-export function byId<T extends HTMLElement>(id: string): T {
-  return document.getElementById(id) as T;
-}
+import { element } from "../editor/shared/dom";
 
-/** Children that are strings stay text, so a name from a model is never read as markup. */
-export function element<Tag extends keyof HTMLElementTagNameMap>(
-  tag: Tag,
-  properties: Partial<HTMLElementTagNameMap[Tag]> = {},
-  children: (Node | string)[] = [],
-): HTMLElementTagNameMap[Tag] {
-  const created = Object.assign(document.createElement(tag), properties);
-  for (const child of children) created.append(child);
-  return created;
-}
+export * from "../editor/shared/dom";
+export { update } from "../editor/shared/update";
 
 /** A table of text. Rows beyond the first few hundred are only counted. */
 export function textTable(titles: string[], rows: string[][]): HTMLElement {

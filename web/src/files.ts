@@ -1,5 +1,14 @@
 import { byId } from "./dom";
 
+export const isModel = ({ name }: File) => /\.(onnx|tflite|nlg)$/i.test(name);
+export const baseName = (path: string) => path.replace(/^.*\//s, "");
+
+/** A browser refuses to read a file that has changed on disk since it was given. */
+export async function findChangedFile(files: File[]): Promise<File | undefined> {
+  const probes = await Promise.allSettled(files.map((file) => file.slice(0, 1).arrayBuffer()));
+  return files[probes.findIndex(({ status }) => status === "rejected")];
+}
+
 /** Each file is named by its path, as data files may lie in folders beside the model. */
 async function filesWithin(entries: FileSystemEntry[]): Promise<File[]> {
   const files: File[] = [];
@@ -27,12 +36,15 @@ async function droppedFiles({ items, files }: DataTransfer): Promise<File[]> {
 export function receiveFiles(take: (files: File[]) => void, onError: (message: string) => void): void {
   const offer = (files: File[]) => files.length > 0 && take(files);
   for (const [button, id] of Object.entries({ "choose-files": "files", another: "files", "choose-folder": "folder" })) {
-    const picker = byId<HTMLInputElement>(id);
-    byId(button).onclick = () => picker.click();
+    byId(button).onclick = () => byId(id).click();
+  }
+  for (const picker of document.querySelectorAll<HTMLInputElement>("input[type=file]")) {
     picker.onchange = () => {
       // A worker does not always receive `webkitRelativePath`.
       offer(
-        [...(picker.files ?? [])].map((file) => (id === "folder" ? new File([file], file.webkitRelativePath) : file)),
+        [...(picker.files ?? [])].map((file) =>
+          picker.webkitdirectory ? new File([file], file.webkitRelativePath) : file,
+        ),
       );
       // The same file can then be chosen again.
       picker.value = "";

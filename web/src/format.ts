@@ -1,3 +1,5 @@
+export { reasonOf } from "../editor/shared/remote";
+
 /** `toLocaleString` stalls the page while it loads its tables. */
 export function formatCount(count: number): string {
   return String(count).replace(/\B(?=(\d{3})+$)/g, ",");
@@ -25,6 +27,7 @@ export function formatChange(before: number, after: number): string {
   return `${after < before ? "−" : "+"}${percent.toFixed(digits)}%`;
 }
 
-export function reasonOf(error: unknown): string {
-  return error instanceof Error ? error.message : String(error);
+/** Such as "0.42%", of a fraction. */
+export function formatShare(share: number): string {
+  return share > 0 && share < 1e-5 ? "under 0.001%" : `${Number((share * 100).toPrecision(2))}%`;
 }

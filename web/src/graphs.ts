@@ -5,7 +5,8 @@ import "netlathe/view";
 import type { Catalogue, Changes, Snapshot } from "netlathe";
 import type { GraphView } from "netlathe/view";
 
-import { byId, element } from "./dom";
+import { byId, element, keyed, update } from "./dom";
+import { usedResults } from "../editor/shared/values";
 import { formatCount } from "./format";
 import type { Settings } from "./settings/settings";
 
@@ -18,11 +19,11 @@ const safety = {
 function draw(view: GraphView, graph: Snapshot | undefined, statistics: GraphView["weightStatistics"]): void {
   view.className = graph ? "" : "undrawn";
   view.weightStatistics = statistics;
-  void view.show(graph);
+  void view.show(graph, { keepPlace: true });
 }
 
 function clear(view: GraphView): void {
-  view.className = "waiting";
+  view.className = "waiting empty";
   void view.show();
 }
 
@@ -37,15 +38,16 @@ export class Graphs {
     this.#settings = settings;
     this.#before.addEventListener("nodeselect", () => {
       const { selected = -1 } = this.#before;
+      this.#offerCuts();
       const successor = selected < 0 ? -1 : this.#successorOf(selected);
       this.#follow(this.#after, successor, this.#origins[successor] === selected);
     });
     this.#after.addEventListener("nodeselect", () => {
       this.#follow(this.#before, this.#origins[this.#after.selected ?? -1] ?? -1, true);
     });
-    byId("protect").onclick = () => this.#addSelected("keep");
-    byId("cut-start").onclick = () => this.#addSelected("inputs");
-    byId("cut-end").onclick = () => this.#addSelected("outputs");
+    for (const [id, key] of Object.entries({ protect: "keep", "cut-start": "inputs", "cut-end": "outputs" })) {
+      byId(id).onclick = () => this.#addSelected(key);
+    }
   }
 
   clearOriginal(): void {
@@ -58,22 +60,30 @@ export class Graphs {
     draw(this.#before, graph, statistics);
   }
 
+  /** It stays in view until the next one comes. */
+  expireResult(): void {
+    if (!this.#after.matches(".undrawn")) this.#after.classList.add("waiting");
+  }
+
   clearResult(): void {
     this.#origins = [];
     this.#before.highlight([]);
     clear(this.#after);
-    byId("changes").replaceChildren();
+    update(byId("changes"), []);
   }
 
   showResult(graph: Snapshot | undefined, statistics: GraphView["weightStatistics"]): void {
     draw(this.#after, graph, statistics);
   }
 
-  listChanges({ rules, origins }: Changes, { passes }: Catalogue): void {
+  listChanges({ rules, origins }: Changes, catalogue: Catalogue): void {
     this.#origins = origins;
-    const entries = [...rules].sort((a, b) => b.count - a.count).map((change) => this.#entry(change, passes));
+    this.#before.highlight([]);
+    for (const entry of byId("changes").querySelectorAll("details"))
+      entry.open = entry.open && entry.matches(":focus-within");
+    const entries = [...rules].sort((a, b) => b.count - a.count).map((change) => this.#entry(change, catalogue));
     if (rules.length === 0) entries.push(element("p", {}, ["No rule found anything to change."]));
-    byId("changes").replaceChildren(...entries);
+    update(byId("changes"), entries);
   }
 
   /** What a node has become or, if it is gone, what is left of the next one. */
@@ -92,14 +102,21 @@ export class Graphs {
     for (const side of [this.#before, this.#after]) side.highlight(side === view && isCounterpart ? [node] : []);
   }
 
-  #addSelected(flag: string): void {
-    const original = this.#original;
-    const node = original?.nodes[this.#before.selected ?? -1];
-    const result = node?.outputs.find((value) => value !== null);
-    if (original && node) this.#settings.add(flag, result === undefined ? node.name : original.values[result].name);
+  /** Only a node of the main graph can start or end the model. */
+  #offerCuts(): void {
+    const node = this.#original?.nodes[this.#before.selected ?? -1];
+    const canCut = node?.graph === 0 && node.outputs.some((value) => value !== null);
+    byId("cut-start").hidden = byId("cut-end").hidden = !canCut;
   }
 
-  #entry({ rule, count, before, after }: Changes["rules"][number], passes: Catalogue["passes"]): HTMLElement {
+  #addSelected(key: string): void {
+    const [original, node] = [this.#original, this.#before.selected];
+    if (!original || node === undefined) return;
+    const names = usedResults(original, node).map((value) => original.values[value].name);
+    this.#settings.include(key, names.length > 0 ? names : [original.nodes[node].name]);
+  }
+
+  #entry({ rule, count, before, after }: Changes["rules"][number], { passes, transforms }: Catalogue): HTMLElement {
     const pass = passes.find(({ name, rules }) => name === rule || rules.some((r) => r.name === rule));
     const known = pass?.rules.find(({ name }) => name === rule);
     let place = 0;
@@ -117,24 +134,25 @@ export class Graphs {
         element("span", {}, [rule]),
         element("span", { className: "faint" }, [formatCount(count)]),
       ]),
-      element("code", {}, [known?.identity ?? pass?.summary ?? ""]),
+      element("code", {}, [known?.identity ?? (pass ?? transforms.find(({ name }) => name === rule))?.summary ?? ""]),
       element("p", {}, [known ? safety[known.exactness] : ""]),
       element("p", { className: "faint" }, [
         `Nodes: ${formatCount(before.length)} before, ${formatCount(after.length)} after`,
       ]),
       element("div", { className: "row" }, [
         element("button", { type: "button", hidden: before.length + after.length === 0, onclick: step }, ["Show next"]),
-        element("button", { type: "button", hidden: !pass, onclick: () => this.#settings.add("skip", rule) }, [
+        element("button", { type: "button", hidden: !pass, onclick: () => this.#settings.include("skip", [rule]) }, [
           "Skip it",
         ]),
       ]),
     ]);
-    entry.ontoggle = () => {
-      if (!entry.open && byId("changes").querySelector("[open]")) return;
-      this.#before.highlight(entry.open ? before : []);
-      this.#after.highlight(entry.open ? after : []);
-      if (entry.open) step();
+    entry.ontoggle = ({ currentTarget }) => {
+      const { open } = currentTarget as HTMLDetailsElement;
+      if (!open && byId("changes").querySelector("[open]")) return;
+      this.#before.highlight(open ? before : []);
+      this.#after.highlight(open ? after : []);
+      if (open) step();
     };
-    return entry;
+    return keyed(rule, entry);
   }
 }

@@ -1,51 +1,30 @@
-import type { Progress, Snapshot } from "netlathe";
+import type { Snapshot } from "netlathe";
 
-import type { Calls, Reply, Request } from "./worker";
+import { Remote } from "../editor/shared/remote";
+import type { Calls } from "./worker";
 
 const entriesInPart = 1000;
 /** One for the original, and one for the result. */
 const spareCount = 2;
 
-/** A worker that holds one model. Ending it stops any work at once and frees its memory, and no call then settles. */
-export class Helper {
+/** A worker that holds one model. */
+export class Helper extends Remote<Calls> {
   static #spares: Helper[] = [];
-
-  onProgress?: (progress: Progress) => void;
-  readonly #worker = new Worker(new URL("./worker.ts", import.meta.url), { type: "module" });
-  readonly #waiting = new Map<number, { resolve: (result: never) => void; reject: (error: Error) => void }>();
-  #nextId = 0;
 
   /** Starts the next workers ahead of time, so that they have compiled the core by then. Gives one of them. */
   static prepare(): Helper {
+    Helper.#spares = Helper.#spares.filter(({ hasFailed }) => !hasFailed);
     while (Helper.#spares.length < spareCount) Helper.#spares.push(new Helper());
     return Helper.#spares[0];
   }
 
   static take(): Helper {
-    return Helper.#spares.shift() ?? new Helper();
+    const spare = Helper.#spares.shift();
+    return spare && !spare.hasFailed ? spare : new Helper();
   }
 
   private constructor() {
-    this.#worker.onerror = ({ message }) => {
-      Helper.#spares = Helper.#spares.filter((spare) => spare !== this);
-      for (const { reject } of this.#waiting.values()) reject(new Error(message || "The optimizer did not load."));
-    };
-    this.#worker.onmessage = ({ data }: MessageEvent<Reply>) => {
-      if ("progress" in data) return this.onProgress?.(data.progress);
-      const caller = this.#waiting.get(data.id);
-      this.#waiting.delete(data.id);
-      if ("failure" in data) caller?.reject(new Error(data.failure));
-      else caller?.resolve(data.result as never);
-    };
-  }
-
-  call<Name extends keyof Calls>(
-    name: Name,
-    ...parameters: Parameters<Calls[Name]>
-  ): Promise<Awaited<ReturnType<Calls[Name]>>> {
-    const id = this.#nextId++;
-    this.#worker.postMessage({ id, name, parameters } satisfies Request);
-    return new Promise((resolve, reject) => this.#waiting.set(id, { resolve, reject }));
+    super(new Worker(new URL("./worker.ts", import.meta.url), { type: "module" }));
   }
 
   /** Undefined if the graph is too large to draw. */
@@ -59,10 +38,5 @@ export class Helper {
       ),
     );
     return { ...rest, nodes: parts.flatMap(({ nodes }) => nodes), values: parts.flatMap(({ values }) => values) };
-  }
-
-  end(): void {
-    this.#worker.onmessage = this.#worker.onerror = null;
-    this.#worker.terminate();
   }
 }

@@ -2,8 +2,8 @@
 
 import type { Inspection, MemoryPlan, Model, Options } from "netlathe";
 
+import { parseTensorType } from "../editor/shared/sizes";
 import { reasonOf } from "./format";
-import { parseTensorType } from "./tensor-type";
 
 export interface Arena extends Pick<
   MemoryPlan,
@@ -14,9 +14,7 @@ export interface Arena extends Pick<
 
 /** Each is what was found, or why it could not be. */
 export interface Measures {
-  /** With the sizes that were given. */
-  ports: Pick<Inspection, "inputs" | "outputs">;
-  /** Those were taken to be 1. */
+  /** Sizes that were not given were taken to be 1. */
   hasOpenSizes: boolean;
   inspection: Inspection | string;
   arena: Arena | string;
@@ -40,7 +38,9 @@ async function planArena(model: Model, inputShape: Options["inputShape"]): Promi
 /** Most models leave at least their batch open, and would have no figures unless such sizes were taken to be 1. */
 export async function measure(model: Model, given: Options["inputShape"]): Promise<Measures> {
   const asGiven = await resultOrReason(() => model.inspect({ inputShape: given }));
-  const { inputs = [], outputs = [] } = typeof asGiven === "string" ? {} : asGiven;
+  // The sizes may be for inputs that only the result has.
+  if (given && typeof asGiven === "string") return measure(model, undefined);
+  const { inputs = [] } = typeof asGiven === "string" ? {} : asGiven;
   const shapes = inputs.flatMap(({ name, type }) => {
     const sizes = parseTensorType(type)?.sizes;
     return sizes?.length ? [{ name, sizes }] : [];
@@ -50,7 +50,6 @@ export async function measure(model: Model, given: Options["inputShape"]): Promi
   const ones = shapes.map(({ name, sizes }) => [name, sizes.map((size) => (isOpen(size) ? 1 : size))] as const);
   const inputShape = hasOpenSizes ? Object.fromEntries(ones) : given;
   return {
-    ports: { inputs, outputs },
     hasOpenSizes,
     inspection: hasOpenSizes ? await resultOrReason(() => model.inspect({ inputShape })) : asGiven,
     arena: await resultOrReason(() => planArena(model, inputShape)),

@@ -7,17 +7,30 @@ import {
   open,
   type Options,
   type OutputFile,
-  type Progress,
   type Snapshot,
+  type Summary,
 } from "netlathe";
 
-import { reasonOf } from "./format";
+import { onProgress, serve } from "../editor/shared/remote";
 import { measure } from "./measure";
+import type { Ports } from "./ports";
 import sample from "./sample.txt?raw";
 
 export type Calls = typeof calls;
-export type Request = { id: number; name: keyof Calls; parameters: unknown[] };
-export type Reply = { id: number; result: unknown } | { id: number; failure: string } | { progress: Progress };
+
+export interface Opened {
+  name: string;
+  format: string;
+  /** The model's own, and the data files that it reads. */
+  files: File[];
+}
+
+export interface FolderResult {
+  before: Summary;
+  after: Summary;
+  /** Named by their paths in the folder. */
+  files: File[];
+}
 
 /** A larger graph is optimized but not drawn. */
 const mostDrawnNodes = 100_000;
@@ -25,11 +38,12 @@ const mostDrawnNodes = 100_000;
 /** Asking for it compiles the core. If that fails, the first call tries again. */
 const earlyCatalogue = catalogue().catch(() => undefined);
 let model: Model;
-let snapshot: Snapshot;
+let opened: Opened;
+let snapshot: Snapshot | undefined;
 let planned: OutputFile[];
 
-function reply(message: Reply): void {
-  postMessage(message);
+function uniqueTag(): string {
+  return crypto.getRandomValues(new Uint32Array(1))[0].toString(36).padStart(7, "0");
 }
 
 async function sampleFiles(): Promise<File[]> {
@@ -40,10 +54,11 @@ async function sampleFiles(): Promise<File[]> {
 const calls = {
   catalogue: async (): Promise<Catalogue> => (await earlyCatalogue) ?? catalogue(),
 
-  async open(input: File[] | "sample") {
-    const files = input === "sample" ? await sampleFiles() : input;
-    model = await open(files);
-    return { files, name: model.name, format: model.format };
+  async open(input: File[] | "sample"): Promise<Opened> {
+    const given = input === "sample" ? await sampleFiles() : input;
+    model = await open(given);
+    const files = model.sources.flatMap((path) => given.find(({ name }) => name === path) ?? []);
+    return (opened = { files, name: model.name, format: model.format });
   },
 
   /** Without its nodes and values, which would stall the page if they came at once. */
@@ -55,26 +70,39 @@ const calls = {
   },
 
   part: (start: number, end: number) => ({
-    nodes: snapshot.nodes.slice(start, end),
-    values: snapshot.values.slice(start, end),
+    nodes: snapshot?.nodes.slice(start, end) ?? [],
+    values: snapshot?.values.slice(start, end) ?? [],
   }),
 
+  /** Without the inputs that have a default. */
+  ports(): Ports {
+    if (!snapshot) {
+      const { inputs, outputs } = model.inspect();
+      return { inputs: inputs.filter(({ hasDefault }) => !hasDefault), outputs };
+    }
+    const { graphs, values } = snapshot;
+    const inputs = graphs[0].inputs.map((id) => values[id]).filter(({ bytes }) => bytes === undefined);
+    return { inputs, outputs: graphs[0].outputs.flatMap((id) => (id === null ? [] : values[id])) };
+  },
+
   async optimize(options: Options) {
-    const report = await model.optimize({ ...options, onProgress: (progress) => reply({ progress }) });
+    const report = await model.optimize({ ...options, onProgress });
     // Nothing shows it, and it is as long as the graph.
     delete report.provenance;
     return { report, changes: model.changes() ?? { rules: [], origins: [] } };
   },
 
   /** Gives the bytes that `write` will make. */
-  async plan(name: string): Promise<number> {
-    planned = await model.save({ name });
+  async plan(name: string, { saveAsExternalData }: Options): Promise<number> {
+    planned = await model.save({ name, saveAsExternalData });
+    // A browser renames a download whose name is taken, and the graph would then find an earlier result's weights.
+    if (planned.length > 1)
+      planned = await model.save({ name: name.replace(/\.onnx$/i, `-${uniqueTag()}$&`), saveAsExternalData });
     return planned.reduce((sum, { size }) => sum + size, 0);
   },
 
   async write(): Promise<File[]> {
     const files: File[] = [];
-    const onProgress = (progress: Progress) => reply({ progress });
     for (const file of planned) {
       const blob = await file.blob({ onProgress });
       files.push(new File([blob], file.name, { type: blob.type }));
@@ -82,15 +110,31 @@ const calls = {
     return files;
   },
 
+  /** The paths of the data files that each model reads. */
+  async dataFilesOf(models: File[], others: File[]): Promise<string[][]> {
+    const paths = [];
+    for (const file of models)
+      paths.push(
+        await open([file, ...others]).then(
+          ({ sources }) => sources.slice(1),
+          () => [],
+        ),
+      );
+    return paths;
+  },
+
+  /** The result keeps the model's name. */
+  async optimizeInFolder(options: Options, dataFile?: string): Promise<FolderResult> {
+    const { before, after } = await model.optimize(options);
+    planned = await model.save({ saveAsExternalData: options.saveAsExternalData, dataFile });
+    const folder = opened.files[0].name.replace(/[^/]*$/, "");
+    const files = (await calls.write()).map((file) => new File([file], folder + file.name));
+    return { before, after: { ...after, fileBytes: files.reduce((sum, { size }) => sum + size, 0) }, files };
+  },
+
   support: (target: string) => model.support(target),
   measure: (inputShape?: Options["inputShape"]) => measure(model, inputShape),
   weightStatistics: (value: number) => model.weightStatistics(value),
 };
 
-onmessage = async ({ data: { id, name, parameters } }: MessageEvent<Request>) => {
-  try {
-    reply({ id, result: await (calls[name] as (...parameters: unknown[]) => unknown)(...parameters) });
-  } catch (error) {
-    reply({ id, failure: reasonOf(error) });
-  }
-};
+serve(calls);

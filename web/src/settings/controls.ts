@@ -1,81 +1,58 @@
-// Each control edits the text of one setting, which is the command line's text for it.
+// A control for each row of the core's table of options. It edits the command line's text for that option.
 
 import type { Catalogue } from "netlathe";
 
-import { element } from "../dom";
+import { type Child, choiceField, element, keyed, textField } from "../dom";
+import { keyOf, type Option, type Settings } from "./settings";
 
-/** Undefined is a setting that is not given. */
-export type Text = string | undefined;
-
-export interface Control {
-  key: string;
-  view: HTMLElement;
-  show(text: Text): void;
-}
-
-export type SetText = (key: string, text: Text) => void;
-
-function labelled(key: string, title: string, help: string, field: HTMLElement, className = "field"): HTMLElement {
-  field.id = `option-${key}`;
+export function labelled(key: string, title: string, help: string, field: HTMLElement, ...more: Child[]): HTMLElement {
+  Object.assign(field, { id: `option-${key}`, ariaLabel: null });
   field.setAttribute("aria-describedby", `help-${key}`);
+  const className = field.matches("[type=checkbox]") ? "switch" : "field";
   const label = element("label", { htmlFor: field.id }, [title]);
-  return element("div", { className }, [label, field, element("small", { id: `help-${key}` }, [help])]);
+  return keyed(
+    key,
+    element("div", { className }, [label, field, ...more, element("small", { id: `help-${key}` }, [help])]),
+  );
 }
 
-export function optionControl(option: Catalogue["options"][number], set: SetText, suggestions: string[] = []): Control {
-  const { flag, kind, placeholder, help } = option;
-  const key = flag.slice(2);
+export function checkbox(
+  checked: boolean,
+  commit: (checked: boolean) => void,
+  ariaLabel: string | null = null,
+): HTMLInputElement {
+  const onchange = ({ currentTarget }: Event) => commit((currentTarget as HTMLInputElement).checked);
+  return element("input", { type: "checkbox", checked, onchange, ariaLabel });
+}
+
+export function optionControl(option: Option, settings: Settings): HTMLElement {
+  const { kind, placeholder, help, choices, name } = option;
+  const key = keyOf(option);
   const title = key[0].toUpperCase() + key.slice(1).replaceAll("-", " ");
-  if (kind === "switch") {
-    const box = element("input", { type: "checkbox", onchange: () => set(key, box.checked ? "" : undefined) });
-    return { key, view: labelled(key, title, help, box, "switch"), show: (text) => (box.checked = text !== undefined) };
+  const set = (value: string | string[] | boolean) => settings.set({ [key]: value });
+  if (kind === "switch") return labelled(key, title, help, checkbox(settings.texts(key) !== undefined, set));
+  if (kind === "word" && choices.length > 0)
+    return labelled(key, title, help, choiceField(title, ["", ...choices], settings.text(key), set));
+  if (kind === "pairs") {
+    // A value may hold any character, so each pair has a field, and one more is empty.
+    const texts = [...(settings.texts(key) ?? []), ""];
+    const [first, ...more] = texts.map((text, at) =>
+      textField(`${title} ${at + 1}`, text, (typed) => set(texts.map((each, place) => (place === at ? typed : each))), {
+        placeholder,
+      }),
+    );
+    return labelled(key, title, help, first, ...more);
   }
-  const field = element("input", { type: "text", spellcheck: false, placeholder });
-  field.onchange = () => set(key, field.value.trim() || undefined);
-  const view = labelled(key, title, help, field);
-  if (suggestions.length > 0) {
-    const list = element("datalist", { id: `list-${key}` });
-    list.append(...suggestions.map((name) => new Option(name)));
-    field.setAttribute("list", list.id);
-    view.append(list);
-  }
-  return { key, view, show: (text) => (field.value = text ?? "") };
-}
-
-/** The first choice has an empty value, and stands for no setting. What each says shows once it is chosen. */
-export function choiceControl(
-  key: string,
-  title: string,
-  choices: { value: string; name: string; help: string }[],
-  set: SetText,
-): Control {
-  const field = element("select", { onchange: () => set(key, field.value || undefined) });
-  const view = labelled(key, title, "", field);
-  function show(text = ""): void {
-    const known = choices.find(({ value }) => value === text);
-    const all = known ? choices : [...choices, { value: text, name: "From the address" }];
-    field.replaceChildren(...all.map(({ name, value }) => new Option(name, value, false, value === text)));
-    view.lastElementChild?.replaceChildren(known?.help ?? "");
-  }
-  return { key, view, show };
+  const field = textField(title, settings.text(key), set, { placeholder });
+  if (name === "passes" || name === "skip") field.setAttribute("list", "pass-names");
+  return labelled(key, title, help, field);
 }
 
 /** A box for each pass. Those that are not ticked are skipped. */
-export function passControl(passes: Catalogue["passes"], set: SetText): Control {
-  let skipped = new Set<string>();
-  const boxes = passes.map(({ name }) => {
-    const box = element("input", { type: "checkbox" });
-    box.onchange = () => {
-      if (box.checked) skipped.delete(name);
-      else skipped.add(name);
-      set("skip", [...skipped].join(",") || undefined);
-    };
-    return box;
+export function passControls(passes: Catalogue["passes"], settings: Settings): HTMLElement[] {
+  const skipped = settings.names("skip");
+  return passes.map(({ name, summary }) => {
+    const box = checkbox(!skipped.includes(name), (runs) => settings.include("skip", [name], !runs));
+    return labelled(`pass-${name}`, name, summary, box);
   });
-  const rows = passes.map(({ name, summary }, at) => labelled(`pass-${name}`, name, summary, boxes[at], "switch"));
-  function show(text: Text): void {
-    skipped = new Set(text?.split(","));
-    for (const [at, { name }] of passes.entries()) boxes[at].checked = !skipped.has(name);
-  }
-  return { key: "skip", view: element("div", {}, rows), show };
 }

@@ -1,141 +1,188 @@
-import type { Catalogue, Options, Snapshot } from "netlathe";
+import type { Catalogue, Options } from "netlathe";
 
-import { byId, element } from "../dom";
-import { readAddress, writeAddress } from "./address";
-import { showCommand } from "./command";
-import { choiceControl, type Control, optionControl, passControl, type SetText } from "./controls";
-import { OpenSizes } from "./open-sizes";
+import { readAddress, readSwitch, type Texts, writeAddress } from "./address";
+import { joinEntries, splitEntries, splitPair } from "./entries";
 
-/** These come first, out of their groups. */
-const everyday = ["--input-shape", "--outputs", "--fp16", "--exact"];
-/** These name the parts of one model. */
-const ofOneModel = ["input-shape", "input-value", "inputs", "outputs", "keep", "format"];
-const formats = [
-  { value: "", name: "The same format", help: "" },
-  { value: "onnx", name: "ONNX", help: "For a graph of ONNX operators" },
-  { value: "tflite", name: "TFLite", help: "For a graph of TFLite operators" },
-  { value: "nlg", name: ".nlg", help: "netlathe's own format" },
-  { value: "json", name: "JSON", help: "The .nlg format as JSON" },
-  { value: "txt", name: "Text", help: "For reading and editing" },
-];
+export type Option = Catalogue["options"][number];
 
-/** The form, the address and the command line, which all say the same. */
+/** An option that is set, with the command line's words for it. */
+export interface Given extends Option {
+  key: string;
+  texts: string[];
+}
+
+export const keyOf = ({ flag }: Option) => flag.slice(2);
+
+/** Settings that name the parts of a model are of no use to the next one. */
+export function isOfOneModel({ kind, name }: Option): boolean {
+  const isNamesOfParts = kind === "names" && name !== "passes" && name !== "skip";
+  return isNamesOfParts || kind === "assignments" || (kind === "pairs" && (name as string) !== "metadata");
+}
+
+function valueOf({ flag, kind, texts, placeholder }: Given): unknown {
+  if (kind === "switch") {
+    if (texts.length > 0) throw new Error(`${flag} is on or off, and cannot be '${texts[0]}'`);
+    return true;
+  }
+  if (kind !== "pairs") return texts[0];
+  const odd = texts.find((text) => !text.includes("="));
+  if (odd !== undefined) throw new Error(`${flag} takes ${placeholder}, and not '${odd}'`);
+  return Object.fromEntries(texts.map(splitPair));
+}
+
+/** What the user has asked for. The address holds it, and the form and the command only show it. */
 export class Settings {
+  /** Those of the core's table that a page can give. */
+  offered: Option[] = [];
+  samples: File[] = [];
+  /** The names of the model's inputs and outputs. */
+  ports: { inputs: string[]; outputs: string[] } = { inputs: [], outputs: [] };
+  #samplesOption?: Option;
   readonly #onChange: () => void;
-  readonly set: SetText = (key, text) => {
-    const settings = readAddress();
-    if (text === undefined) settings.delete(key);
-    else settings.set(key, text);
-    this.#write(settings);
-  };
-  readonly #openSizes = new OpenSizes(this.set);
-  #controls: Control[] = [];
-  #offered: Catalogue["options"] = [];
-  #model?: { name: string; format: string };
+  /** What the user set on this model, and did not come in an address. */
+  readonly #chosenHere = new Set<string>();
 
   constructor(onChange: () => void) {
     this.#onChange = onChange;
-    window.onhashchange = () => this.#write(readAddress());
-    byId("reset").onclick = () => this.#write(new URLSearchParams());
+    window.onhashchange = () => {
+      this.#chosenHere.clear();
+      onChange();
+    };
+  }
+
+  /** The page verifies with a button, and has no folder in which data files could stay. */
+  offer({ options }: Catalogue): void {
+    this.offered = options.filter(
+      ({ kind, group, name }) => kind !== "files" && group !== "Verifying" && name !== "reuseData",
+    );
+    this.#samplesOption = options.find(({ name }) => name === "inputsFrom");
+  }
+
+  /** In the order of the table. Only pairs have several texts, and a switch has one only if that makes no sense. */
+  get given(): Given[] {
+    const address = readAddress();
+    const given = this.offered.flatMap((option): Given[] => {
+      const key = keyOf(option);
+      const all = address.get(key) ?? [];
+      const last = all.at(-1);
+      if (last === undefined) return [];
+      if (option.kind === "switch") {
+        const isOn = readSwitch(last);
+        return isOn === false ? [] : [{ ...option, key, texts: isOn ? [] : [last] }];
+      }
+      const texts = all.filter((text) => text);
+      if (texts.length === 0) return [];
+      const joined = option.kind === "names" ? texts.join(",") : option.kind === "assignments" ? texts.join(" ") : last;
+      return [{ ...option, key, texts: option.kind === "pairs" ? texts : [joined] }];
+    });
+    const samples = this.#samplesOption;
+    const usesSamples = samples && this.samples.length > 0 && given.some(({ name }) => samples.needs.includes(name));
+    return usesSamples
+      ? [...given, { ...samples, key: keyOf(samples), texts: [this.samples.map(({ name }) => name).join(",")] }]
+      : given;
+  }
+
+  /** The keys of the address that mean nothing here. */
+  get unknown(): string[] {
+    const known = new Set(["format", ...this.offered.map(keyOf)]);
+    return this.offered.length > 0 ? [...readAddress().keys()].filter((key) => !known.has(key)) : [];
+  }
+
+  get format(): string {
+    return readAddress().get("format")?.at(-1)?.replace(/^\./, "").toLowerCase() ?? "";
   }
 
   /** Each option that takes a value also takes the command line's text for it. */
-  get options(): Options {
-    return Object.fromEntries(this.#given().map(({ name, kind, text }) => [name, kind === "switch" || text]));
+  optionsOf(given = this.given): Options {
+    return Object.fromEntries(given.map((each) => [each.name, each.kind === "files" ? this.samples : valueOf(each)]));
   }
 
-  /** "net.onnx" gives "net.optimized.onnx", so that a download is not taken for the original. */
-  get outputName(): string {
-    if (!this.#model) return "OUT";
-    const { name, format } = this.#model;
-    const ending = readAddress().get("format") || (format === "text" ? "txt" : format);
-    return `${name.replace(/\.(onnx|tflite|nlg|json|txt)$/i, "")}.optimized.${ending}`;
+  has(key: string): boolean {
+    return this.offered.some((option) => keyOf(option) === key);
   }
 
-  /** Builds a control for each option, once. A page has no paths to give to those that take files. */
-  offer({ options, targets, pipelines, passes }: Catalogue): void {
-    if (this.#controls.length > 0) return;
-    const set = this.set;
-    this.#offered = options.filter(
-      ({ kind, group, name }) => kind !== "files" && group !== "Verifying" && name !== "reuseData",
-    );
-    const names = new Set([...pipelines, ...passes, ...passes.flatMap(({ rules }) => rules)].map(({ name }) => name));
-    const controlOf = (option: Catalogue["options"][number]) =>
-      optionControl(option, set, ["passes", "skip"].includes(option.name) ? [...names] : []);
-    const targetChoices = [
-      { value: "", name: "None", help: "Keeps to the operator sets that the model has" },
-      ...targets.map(({ name, summary }) => ({ value: name, name, help: summary })),
-    ];
-    const [shape, ...others] = this.#offered.filter(({ flag }) => everyday.includes(flag)).map(controlOf);
-    shape.view.append(this.#openSizes.view);
-    const first = [
-      choiceControl("target", "Target", targetChoices, set),
-      shape,
-      ...others,
-      choiceControl("format", "Save as", formats, set),
-    ];
-    const rest = this.#offered.filter(({ flag }) => flag !== "--target" && !everyday.includes(flag));
-    const groups = new Map<string, Control[]>();
-    for (const option of rest) groups.set(option.group, [...(groups.get(option.group) ?? []), controlOf(option)]);
-    const byDefault = passes.filter(({ name }) => pipelines[0].passes.includes(name));
-    groups.set("Passes that run", [passControl(byDefault, set)]);
-
-    const sections = [...groups].map(([title, members]) => {
-      const open = members.length > 1 && members.some(({ key }) => readAddress().has(key));
-      return element("details", { open }, [element("summary", {}, [title]), ...members.map(({ view }) => view)]);
-    });
-    byId("controls").replaceChildren(...first.map(({ view }) => view), ...sections);
-    this.#controls = [...first, this.#openSizes, ...[...groups.values()].flat()];
-    this.#show();
+  /** Undefined if it is not set. */
+  texts(key: string): string[] | undefined {
+    return this.given.find((each) => each.key === key)?.texts;
   }
 
-  nameModel(model?: { name: string; format: string }): void {
-    this.#model = model;
-    this.#showCommand();
+  text(key: string): string {
+    return this.texts(key)?.[0] ?? "";
   }
 
-  describeInputs(snapshot?: Snapshot): void {
-    this.#openSizes.describe(snapshot);
+  names(key: string): string[] {
+    return this.text(key)
+      .split(",")
+      .flatMap((name) => name.trim() || []);
   }
 
-  /** Drops the settings that would not fit the next model. */
-  forgetModel(): void {
-    const settings = readAddress();
-    for (const key of ofOneModel) settings.delete(key);
-    writeAddress(settings);
-    this.#show();
+  /** True turns a switch on. False, and no text, clear a setting. */
+  set(changes: Record<string, string | string[] | boolean>): void {
+    const address = readAddress();
+    for (const [key, value] of Object.entries(changes)) {
+      const texts = typeof value === "boolean" ? (value ? [""] : []) : [value].flat().filter((text) => text);
+      if (texts.length > 0) address.set(key, texts);
+      else address.delete(key);
+      this.#chosenHere.add(key);
+    }
+    if (changes["inputs-from"] === false) this.samples = [];
+    this.#write(address);
   }
 
-  /** Adds to a list of names. */
-  add(key: string, name: string): void {
-    const present = readAddress().get(key)?.split(",") ?? [];
-    this.set(key, [...new Set([...present, name])].join(","));
-    const group = this.#controls.find((control) => control.key === key)?.view.closest("details");
-    if (group) group.open = true;
+  /** Adds to a list of names, or takes from it. */
+  include(key: string, names: string[], isIn = true): void {
+    const others = this.names(key).filter((name) => !names.includes(name));
+    this.set({ [key]: [...others, ...(isIn ? names : [])].join(",") });
   }
 
-  #given() {
-    const settings = readAddress();
-    return this.#offered.flatMap((option) => {
-      const text = settings.get(option.flag.slice(2));
-      return text === null ? [] : [{ ...option, text }];
-    });
+  /** What a setting says of one input or output. */
+  entry(key: string, name: string): string {
+    if (this.#isPairs(key)) return new Map(this.texts(key)?.map(splitPair)).get(name) ?? "";
+    return splitEntries(this.text(key), this.#namesLike(name)).byName.get(name) ?? "";
   }
 
-  #write(settings: URLSearchParams): void {
-    writeAddress(settings);
-    this.#show();
+  setEntries(key: string, entries: [name: string, text: string][]): void {
+    const known = this.#isPairs(key)
+      ? { byName: new Map(this.texts(key)?.map(splitPair)), rest: "" }
+      : splitEntries(this.text(key), this.#namesLike(entries[0][0]));
+    for (const [name, text] of entries) {
+      if (text) known.byName.set(name, text);
+      else known.byName.delete(name);
+    }
+    this.set({ [key]: this.#isPairs(key) ? [...known.byName].map((pair) => pair.join("=")) : joinEntries(known) });
+  }
+
+  setSamples(samples: File[]): void {
+    this.samples = samples;
     this.#onChange();
   }
 
-  #show(): void {
-    const settings = readAddress();
-    for (const control of this.#controls) control.show(settings.get(control.key) ?? undefined);
-    this.#showCommand();
+  reset(): void {
+    this.samples = [];
+    this.#write(new Map());
   }
 
-  #showCommand(): void {
-    const flags = this.#given().flatMap(({ flag, kind, text }) => (kind === "switch" ? [flag] : [flag, text]));
-    showCommand([this.#model?.name ?? "IN", this.outputName], flags);
+  /** Drops what the user chose for the parts of the last model. What came in an address stays as it was written. */
+  forgetModel(): void {
+    const address = readAddress();
+    for (const key of ["format", ...this.offered.filter(isOfOneModel).map(keyOf)]) {
+      if (this.#chosenHere.delete(key)) address.delete(key);
+    }
+    this.samples = [];
+    writeAddress(address);
+  }
+
+  #isPairs(key: string): boolean {
+    return this.offered.some((option) => keyOf(option) === key && option.kind === "pairs");
+  }
+
+  #namesLike(name: string): string[] {
+    const { inputs, outputs } = this.ports;
+    return inputs.includes(name) ? inputs : outputs.includes(name) ? outputs : [name];
+  }
+
+  #write(address: Texts): void {
+    writeAddress(address);
+    this.#onChange();
   }
 }

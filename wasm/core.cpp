@@ -147,6 +147,7 @@ class BoundSession {
     return guarded([&] {
       buffer_.resize(size);
       plans_[id].read(toCount(offset), buffer_);
+      if (toCount(offset) + size == plans_[id].size()) requireUnchanged(session_->file().sources);
       return viewOf(buffer_).call<val>("slice");
     });
   }

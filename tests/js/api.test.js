@@ -132,6 +132,13 @@ test("progress rises, and aborting leaves the model as it was", async () => {
   assert.equal(model.summary().nodes, 1);
 });
 
+test("an input that is written to meanwhile gives no bytes", async () => {
+  const sample = makeSample();
+  const { files } = await optimize(sample);
+  fs.appendFileSync(sample, "more");
+  await assert.rejects(bytesOf(files[0].stream()), /was changed while/);
+});
+
 test("aborting a write leaves no file", async () => {
   const output = scratchPath("out.onnx");
   const controller = new AbortController();

@@ -58,7 +58,7 @@ constexpr std::pair<std::string_view, std::string_view> kPeerPasses[] = {
     {"eliminate_consecutive_idempotent_ops", "idempotent"},
     {"eliminate_deadend", "dead-nodes"},
     {"eliminate_duplicate_initializer", "equal-constants"},
-    {"eliminate_identity", "no-op-identity"},
+    {"eliminate_identity", "no-op-identity,no-op-reshape"},
     {"eliminate_if_with_const_cond", "if-known"},
     {"eliminate_nop_cast", "no-op-cast"},
     {"eliminate_nop_concat", "no-op-concat"},

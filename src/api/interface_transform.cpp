@@ -5,6 +5,7 @@
 #include "api/transforms.h"
 #include "passes/adapt/cuts.h"
 #include "passes/adapt/input_sizes.h"
+#include "passes/adapt/last_logits.h"
 #include "passes/adapt/ports.h"
 #include "passes/interface.h"
 
@@ -81,6 +82,7 @@ Steps cutAndResize(Model& model, const Options& options, bool changesFixedSizes,
   for (InputAssignments* each : {&own, &ofCut}) {
     for (Steps run = each->finish(log); run.step();) co_yield run.progress();
   }
+  if (options.lastLogits) logChanges(model, "last-logits", log, [&model] { keepLastLogits(model); });
   if (options.inputShape.empty() || !changesFixedSizes) co_return;
   inferModel(model);
   requireSizesFit(model);
@@ -90,7 +92,7 @@ Steps cutAndResize(Model& model, const Options& options, bool changesFixedSizes,
 
 bool changesInterface(const Options& options) {
   return !options.inputShape.empty() || !options.inputValue.empty() || !options.inputs.empty() ||
-         !options.outputs.empty() || !options.unusedOutput.empty() || options.freezeInitializers;
+         !options.outputs.empty() || !options.unusedOutput.empty() || options.freezeInitializers || options.lastLogits;
 }
 
 void changeInterface(Model& model, const Options& options) {

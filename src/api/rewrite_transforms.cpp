@@ -1,4 +1,5 @@
 #include <algorithm>
+#include <utility>
 
 #include "api/transforms.h"
 #include "ir/traversal.h"
@@ -20,7 +21,11 @@ void applySettings(Job& job) {
   }
 }
 
-Steps runRewrite(Job& job) { return optimizeModel(job.model, job.passes(), job.log, job.userRules); }
+Steps runRewrite(Job& job) {
+  PassRequest request = job.passes();
+  if (job.options.lastLogits) request.passes.emplace_back("gather-earlier");
+  return optimizeModel(job.model, std::move(request), job.log, job.userRules);
+}
 
 Steps runPlacement(Job& job) {
   PassRequest request = job.passes();

@@ -44,9 +44,24 @@ bool makesWeightConstant(const Patch::Replacement& replacement) {
   });
 }
 
+/// Arithmetic on sizes costs no round trip where it stays on the CPU anyway, and none at all once it is folded.
+bool computesSizesFreely(const Profile& target, const Node& node) {
+  const Value* result = node.output();
+  if (!result || result->element() != ElementType::Int64) return false;
+  if (result->contents && toNumbers(*result->contents)) return true;
+  const auto holdsSizes = [](const Value* value) {
+    return value && value->contents && std::ranges::none_of(*value->contents, &Dim::dependsOnData);
+  };
+  const auto countsSizes = [&](const Value* value) {
+    return holdsSizes(value) || (value && value->producedBy("Range"));
+  };
+  return target.sizesOnCpu && (holdsSizes(result) || std::ranges::all_of(node.inputs(), countsSizes));
+}
+
 /// Whether the patch brings in an operator that the target lacks, or leaves it with more nodes that it cannot run.
 bool burdensTarget(const Profile& target, const PatchEffect& effect) {
   const auto cannotRun = [&target](const Node* node) {
+    if (target.has(profileLabel(node->op())) && computesSizesFreely(target, *node)) return false;
     const Value* typed = typedValue(*node);
     const bool isTyped = typed && typed->element() != ElementType::Undefined;
     return isTyped ? !target.mayMake(profileLabel(node->op()), typed->element())

@@ -52,7 +52,7 @@ def optimize(native, tmp_path):
     return optimize
 
 
-@pytest.mark.parametrize("options", ["", "--opset 24", "--target cpu", "--target cuda"])
+@pytest.mark.parametrize("options", ["", "--opset 24", "--target cpu", "--target cuda", "--target webgpu"])
 @pytest.mark.parametrize("spelling", SPELLINGS.values(), ids=SPELLINGS)
 def test_generation_stays_the_same(optimize, spelling, options):
     original, optimized, result = optimize(decoder(spelling), *options.split())
@@ -65,11 +65,13 @@ def test_generation_stays_the_same(optimize, spelling, options):
         assert (counts["Attention"], counts["Softmax"], counts["Sqrt"]) == (attentions, 0, 0)
     if "cuda" in options and spelling.groups == 1:
         assert counts["MultiHeadAttention"] == attentions
+    if "webgpu" in options:
+        assert counts["IsNaN"] == 0
 
 
 @pytest.mark.parametrize("options", ["", "--opset 24"])
 def test_a_later_layer_may_have_a_shorter_cache(optimize, options):
-    original, optimized, _ = optimize(decoder(Spelling()), "--distrust-dim-names", *options.split())
+    original, optimized, _ = optimize(decoder(Spelling()), *options.split())
     random = np.random.default_rng(0)
     feeds = {
         "input_ids": np.array([[3]]),
@@ -85,13 +87,14 @@ def test_a_later_layer_may_have_a_shorter_cache(optimize, options):
 @pytest.mark.parametrize(
     ("spelling", "batch", "target", "fused"),
     [
+        (Spelling(padded=False), 1, "webgpu@1.23", LAYERS),
         (Spelling(padded=False, dtype=np.float16, cap=50.0), 1, "cuda@1.23", LAYERS),
         (Spelling(padded=False), 1, "webgpu", 0),
         (Spelling(padded=False), 2, "webgpu@1.23", 0),
         (Spelling(padded=False, window=3), 1, "webgpu@1.23", 0),
         (Spelling(), 1, "webgpu@1.23", 0),
     ],
-    ids=["half precision", "an older release", "two sequences", "a window", "padding"],
+    ids=["causal", "half precision", "an older release", "two sequences", "a window", "padding"],
 )
 def test_only_causal_masks_become_group_query_attention(optimize, spelling, batch, target, fused):
     shapes = [f"{name}:{batch},new" for name in ("input_ids", "position_ids")]
@@ -101,6 +104,25 @@ def test_only_causal_masks_become_group_query_attention(optimize, spelling, batc
     assert operators(result.graph)["GroupQueryAttention"] == fused
     script = [[1] * 7] * batch, [4, 2, 1]
     assert_same(generate(optimized, spelling, *script), generate(original, spelling, *script))
+
+
+@pytest.mark.parametrize("merged", [False, True], ids=["plain", "merged"])
+def test_last_logits_spare_the_other_positions(native, tmp_path, merged):
+    spelling, before, after = Spelling(merged=merged), tmp_path / "a.onnx", tmp_path / "b.onnx"
+    onnx.save(decoder(spelling), before)
+    native(before, after, "--last-logits")
+    expected = [[logits[:, -1:], *caches] for logits, *caches in generate(open_session(before), spelling, *SCRIPTS[1])]
+    assert_same(generate(open_session(after), spelling, *SCRIPTS[1]), expected)
+    result = onnx.load(after)
+    onnx.checker.check_model(result, full_check=True)
+    assert result.graph.output[0].type.tensor_type.shape.dim[1].dim_value == 1
+    for graph in [each.g for each in result.graph.node[-1].attribute] if merged else [result.graph]:
+        assert next(node.op_type for node in graph.node if graph.output[0].name in node.output) == "MatMul"
+
+
+def test_last_logits_need_positions(native, tmp_path):
+    onnx.save(encoder_attention(17), tmp_path / "a.onnx")
+    assert "batch, position and token" in native.error(tmp_path / "a.onnx", tmp_path / "b.onnx", "--last-logits")
 
 
 def encoder_attention(opset):

@@ -54,13 +54,19 @@ bool cutMaskLater(const Node& node, Patch& patch) {
   return patch.replace(node, patch.rebuildWith(*cut, 0, patch.rebuildWith(node, 0, whole)->output()));
 }
 
+/// A row of weights is NaN as a whole, and so is its row of results, which is shorter than a cache.
+bool guardResult(const Node& node, Patch& patch) {
+  Value* weights = node.input(0)->hasOneUse() ? unguardedWeights(node.input(0)) : nullptr;
+  return weights && normalizesKeys(*weights->producer()) && node.input(1)->rank() == kHeadsRank && isDecoder(patch) &&
+         patch.replace(node.output(), withoutNaN(patch, patch.rebuildWith(node, 0, weights)->output()));
+}
+
 /// The weights are NaN in the rows that the mask hides altogether, so the mask tells which those are.
 bool guardByMask(const Node& node, Patch& patch) {
   const Value* weights = unguardedWeights(node.output());
   const Node* softmax = weights ? weights->producer() : nullptr;
   const Node* sum = softmax ? soleProducer(softmax->input(0), "Add") : nullptr;
-  if (!sum || weights->rank() != kHeadsRank || axisOf(*softmax, softmax->version() < 13 ? 1 : -1) != kWidthAxis)
-    return false;
+  if (!sum || !normalizesKeys(*softmax)) return false;
   const MaskElements elements = possibleElements(sum->input(1));
   if (elements.bias || elements.lowest || sum->input(1)->rank() == 0) return false;
   Value* mask = sum->input(1);
@@ -110,6 +116,12 @@ constexpr std::array kAttentionRules{
     Rule{"cut-mask-later", Exactness::Exact,
          "A decoder's mask is converted or scaled once, before each layer cuts it to the length of its cache",
          "Where Mul", cutMaskLater},
+    Rule{.name = "guard-result",
+         .exactness = Exactness::Rounding,
+         .identity = "In a decoder, the 0 for weights that are NaN moves behind their product with the values",
+         .operators = "MatMul",
+         .apply = guardResult,
+         .onRequest = true},
     Rule{.name = "guard-by-mask",
          .exactness = Exactness::Rounding,
          .identity = "A mask of 0 and -inf tells without IsNaN which rows of weights become 0; it adds nodes",

@@ -122,6 +122,10 @@ bool isOverwhelmingFill(const Value* fill, const Value* scores) {
   return scores->element() == ElementType::Float32 && numberBeside(fill, scores).value_or(0) <= kLeastOverwhelming;
 }
 
+bool normalizesKeys(const Node& softmax) {
+  return softmax.input(0)->rank() == kHeadsRank && axisOf(softmax, softmax.version() < 13 ? 1 : -1) == kWidthAxis;
+}
+
 Value* unguardedWeights(Value* guarded) {
   static const Pattern kGuarded("Where(IsNaN(weights), 0, weights:Softmax(logits))");
   const auto match = kGuarded.match(guarded);
@@ -136,10 +140,7 @@ std::optional<Attention> describeAttention(const Node& node, const Patch& patch)
   Value* weights = beforeFloatCast(weighted->rows, ElementType::Float32);
   Value* unguarded = isOnlyReadHere(weights) ? unguardedWeights(weights) : nullptr;
   const Node* softmax = unguarded ? unguarded->producer() : soleProducer(weights, "Softmax");
-  if (!softmax || softmax->input(0)->rank() != kHeadsRank ||
-      axisOf(*softmax, softmax->version() < 13 ? 1 : -1) != kWidthAxis) {
-    return std::nullopt;
-  }
+  if (!softmax || !normalizesKeys(*softmax)) return std::nullopt;
   auto logits = matchLogits(beforeFloatCast(softmax->input(0), type), kMostMasks);
   if (!logits || logits->product.groups != weighted->groups) return std::nullopt;
   const HeadProduct& product = logits->product;

@@ -71,6 +71,9 @@ bool replaceAttention(Patch& patch, const Attention& attention, const Node& fuse
 /// `x`, with 0 for NaN.
 Value* withoutNaN(Patch& patch, Value* x);
 
+/// Whether a Softmax is along the last of four axes.
+bool normalizesKeys(const Node& softmax);
+
 /// The weights that a Where(IsNaN(weights), 0, weights) reads, if nothing else does.
 Value* unguardedWeights(Value* guarded);
 

@@ -3,6 +3,7 @@
 #include <algorithm>
 #include <vector>
 
+#include "api/quantizing.h"
 #include "api/transforms.h"
 #include "base/stopwatch.h"
 #include "passes/optimizer.h"
@@ -22,6 +23,8 @@ constexpr Transform kTransforms[] = {
      [](const Options& o) { return !o.append.empty() || !o.outputType.empty(); }, runOutputForms},
     {"metadata", "Sets and removes entries of the metadata",
      [](const Options& o) { return !o.metadata.empty(); }, runMetadata},
+    {"quantize-opset", "Checks that the model can be quantized, and raises its opset if that is needed",
+     quantizes, runQuantizeOpset},
     {"opset", "Moves the model to another opset",
      [](const Options& o) { return o.opset.has_value(); }, runOpset},
     {"rewrite", "Runs the passes until none has anything left to do",
@@ -32,6 +35,8 @@ constexpr Transform kTransforms[] = {
      [](const Options& o) { return !o.target.empty(); }, runPlacement},
     {"fp16", "Computes in float16, or stores weights in it",
      [](const Options& o) { return o.fp16 || o.fp16Io || o.fp16Weights; }, runHalfPrecision},
+    {"quantize", "Stores weights as integers, and computes in them where that is faster",
+     quantizes, runQuantize},
     {"schedule", "Puts the nodes in another order",
      [](const Options& o) { return !o.schedule.empty() && o.schedule != "file"; }, runSchedule},
     {"rename", "Renames inputs and outputs",

@@ -1,7 +1,10 @@
 #include "cli/report_text.h"
 
+#include <algorithm>
+#include <cmath>
 #include <utility>
 
+#include "base/sort.h"
 #include "base/text.h"
 #include "cli/table.h"
 
@@ -51,6 +54,39 @@ std::string halfPrecisionText(const HalfPrecisionRecord& record) {
   return text;
 }
 
+/// The totals of each scheme, and then the layers that add the most error.
+std::string quantizationText(const QuantizationRecord& record) {
+  constexpr size_t kShownLayers = 5;
+  if (record.layers.empty()) return "";
+  const auto percent = [](double share) { return cat(std::llround(100 * share), '%'); };
+  std::map<std::string_view, std::pair<uint64_t, QuantizedLayer>> totals;
+  for (const QuantizedLayer& layer : record.layers) {
+    auto& [count, total] = totals[layer.scheme];
+    ++count;
+    total.bytesBefore += layer.bytesBefore;
+    total.bytesAfter += layer.bytesAfter;
+    total.errorShare += layer.errorShare;
+  }
+  Table table("llrrr");
+  const auto addRow = [&](std::string_view scheme, std::string label, const QuantizedLayer& figures) {
+    table.addRow({std::string(scheme), std::move(label), formatBytes(figures.bytesBefore),
+                  formatBytes(figures.bytesAfter), percent(figures.errorShare)});
+  };
+  table.addRow({"Scheme", "Layers", "Before", "After", "Share of error"});
+  table.addRule();
+  for (const auto& [scheme, total] : totals) addRow(scheme, formatCount(total.first), total.second);
+  table.addRule();
+  std::vector<QuantizedLayer> layers = record.layers;
+  sortStably(layers, std::greater{}, &QuantizedLayer::errorShare);
+  for (const QuantizedLayer& layer : std::span(layers).first(std::min(layers.size(), kShownLayers))) {
+    addRow(layer.scheme, layer.name, layer);
+  }
+  std::string text = table.toString();
+  if (layers.size() > kShownLayers) text += cat("and ", formatCount(layers.size() - kShownLayers), " more: --json\n");
+  if (record.error) text += cat("Largest relative error on the samples: ", static_cast<float>(*record.error), '\n');
+  return text + '\n';
+}
+
 }  // namespace
 
 std::string comparisonTable(const Summary& before, const Summary& after) {
@@ -72,6 +108,7 @@ std::string comparisonTable(const Summary& before, const Summary& after) {
 std::string reportText(const Report& report) {
   std::string notes = report.checks ? checksText(*report.checks) : "";
   if (report.halfPrecision) notes += halfPrecisionText(*report.halfPrecision);
+  if (report.quantization) notes += quantizationText(*report.quantization);
   for (const std::string& hint : report.hints) notes += cat(hint, '\n');
   return cat(comparisonTable(report.before, report.after), '\n', portChangesText(report.ports),
              notes.empty() ? "" : "\n", notes);

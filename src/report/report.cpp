@@ -30,6 +30,31 @@ Json provenanceJson(const std::vector<Origin>& origins) {
   return list;
 }
 
+Json quantizationJson(const QuantizationRecord& record) {
+  Json json;
+  json["mode"] = record.mode;
+  json["samples"] = record.samples;
+  if (record.error) json["error"] = *record.error;
+  uint64_t bytesBefore = 0;
+  uint64_t bytesAfter = 0;
+  Json layers = Json::array();
+  for (const QuantizedLayer& layer : record.layers) {
+    Json& entry = layers.emplace_back();
+    entry["name"] = layer.name;
+    entry["operator"] = layer.op;
+    entry["scheme"] = layer.scheme;
+    entry["bytesBefore"] = layer.bytesBefore;
+    entry["bytesAfter"] = layer.bytesAfter;
+    entry["errorShare"] = layer.errorShare;
+    bytesBefore += layer.bytesBefore;
+    bytesAfter += layer.bytesAfter;
+  }
+  json["bytesBefore"] = bytesBefore;
+  json["bytesAfter"] = bytesAfter;
+  json["layers"] = std::move(layers);
+  return json;
+}
+
 }  // namespace
 
 std::string toJson(const Report& report) {
@@ -65,6 +90,7 @@ std::string toJson(const Report& report) {
     half["casts"] = record->casts;
     half["kept"] = objectJson(record->keptByReason);
   }
+  if (report.quantization) json["quantization"] = quantizationJson(*report.quantization);
   if (report.verification) json["verification"] = Json::parse(toJson(*report.verification));
   json["hints"] = report.hints;
   return dumpJson(json, 2);

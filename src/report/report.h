@@ -10,6 +10,7 @@
 
 #include "analysis/summary.h"
 #include "passes/half/half_precision.h"
+#include "passes/quantize/record.h"
 #include "report/ports.h"
 #include "rewrite/log.h"
 
@@ -44,6 +45,7 @@ struct Report {
   std::optional<CheckRecord> checks;
   std::optional<std::vector<Origin>> provenance;
   std::optional<HalfPrecisionRecord> halfPrecision;
+  std::optional<QuantizationRecord> quantization;
   /// Of `optimize --verify`.
   std::shared_ptr<const Verification> verification;
   /// Sentences about options that would help.

@@ -31,6 +31,7 @@ SUITES = {
     "openvino": "targets:openvino",
     "accelerators": "targets:accelerators",
     "kernels": "kernels:run",
+    "quantize": "quantizing:run",
 }
 DEFAULT_SUITES = ["hub", "deep", "wide", "filled", "heavy", "scaled", "halved", "kernels", "page", "page-weights"]
 

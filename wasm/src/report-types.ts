@@ -22,6 +22,27 @@ export interface PortChange {
   after?: string;
 }
 
+/** One weight, under the name of the first node that reads it. */
+export interface QuantizedLayer {
+  name: string;
+  operator: string;
+  scheme: "int4-blocks" | "int8-blocks" | "int8-dynamic" | "int8-static" | "int8-weights" | "float16-weights" | "float";
+  bytesBefore: number;
+  bytesAfter: number;
+  /** Estimated, from 0 to 1. */
+  errorShare: number;
+}
+
+export interface Quantization {
+  mode: string;
+  samples: number;
+  /** With `maxError`: the largest relative error of an output on the samples. */
+  error?: number;
+  bytesBefore: number;
+  bytesAfter: number;
+  layers: QuantizedLayer[];
+}
+
 export interface Report {
   before: Summary;
   after: Summary;
@@ -38,6 +59,8 @@ export interface Report {
   provenance?: (NodeLabel & { rule: string; from: NodeLabel[] })[];
   /** With an `fp16` option: what is now in float16, and the nodes that stay in float32, by reason. */
   halfPrecision?: { nodes: number; constants: number; casts: number; kept: Record<string, number> };
+  /** With `quantize`. */
+  quantization?: Quantization;
   hints: string[];
 }
 

@@ -67,8 +67,11 @@ Difference Session::diff(const Session& later) const {
 Steps Session::optimize(Options options, Environment environment) {
   requireSound();
   report_ = {.before = summary()};
-  const std::unique_ptr<RunnableModel> original =
-      options.verify ? originalToVerify(file_, isAsRead_, options, environment) : nullptr;
+  const auto check = options.verify ? std::make_unique<ResultCheck>(*this, options, environment) : nullptr;
+  if (check) {
+    for (Steps run = check->requireRuntime(); run.step();) co_yield 0;
+  }
+  const double share = check ? kNearlyDone / 4 : kNearlyDone;
   Model& subject = *workingFile().model;
   std::string changes;
   Steps run = rewrite(subject, options, environment, changes);
@@ -76,9 +79,11 @@ Steps Session::optimize(Options options, Environment environment) {
     const Stopwatch watch;
     namingFile(name(), [&] { more = run.step(); });
     report_.seconds += watch.seconds();
-    co_yield kNearlyDone* run.progress();
+    co_yield share* run.progress();
   }
-  if (original) verifyOptimized(*original, subject, options, environment, report_);
+  if (check) {
+    for (run = check->run(subject, report_); run.step();) co_yield share + ((kNearlyDone - share) * run.progress());
+  }
   co_yield 1;
   advanceToWorkingFile(std::move(changes));
 }

@@ -1,10 +1,14 @@
 #include "cli/verify.h"
 
+#include <algorithm>
 #include <cmath>
 #include <cstdio>
 
 #include "api/verifying.h"
+#include "base/sort.h"
 #include "cli/command.h"
+#include "cli/files.h"
+#include "cli/progress.h"
 #include "cli/table.h"
 
 namespace netlathe {
@@ -23,36 +27,59 @@ std::string decibels(const Deviation& deviation) {
   return std::isfinite(deviation.signalToNoise) ? withDigits(deviation.signalToNoise, 3) + " dB" : "-";
 }
 
-std::string runText(const RunCheck& run) {
-  Table table("lrrrrrl");
-  table.addRow({"Output", "Largest error", "Cosine", "SNR", "Own noise", "Own SNR", "Verdict"});
+std::string runsText(const std::vector<RunCheck>& runs) {
+  Table table("lll");
+  table.addRow({"Run", "Verdict", "Inputs"});
   table.addRule();
-  for (const auto& [name, deviation, noise, verdict] : run.outputs) {
-    table.addRow({name, withDigits(deviation.largestError, 2), withDigits(deviation.cosine, 7), decibels(deviation),
-                  withDigits(noise.largestError, 2), decibels(noise), std::string(verdictLabel(verdict))});
+  for (const RunCheck& run : runs) {
+    table.addRow({run.signature.empty() ? run.purpose : cat(run.signature, ": ", run.purpose),
+                  std::string(verdictLabel(run.verdict())), run.inputs});
   }
-  const std::string start = run.signature.empty() ? "On " : cat("The signature ", quote(run.signature), " on ");
-  return cat(start, printable(run.inputs), '\n', table.toString(), '\n');
+  return table.toString() + '\n';
 }
 
-std::string timingText(const Timing& original, const Timing& changed) {
-  const auto milliseconds = [](double seconds) { return withDigits(std::round(seconds * 1e5) / 100, 7) + " ms"; };
-  Table table("lrr");
-  table.addRow({"", "Before", "After"});
+std::string outputsText(std::vector<OutputCheck> outputs) {
+  constexpr size_t kMostRows = 12;
+  Table table("lrrrrrl");
+  table.addRow({"Output", "Largest error", "Cosine", "SNR", "Same top", "Own SNR", "Verdict"});
   table.addRule();
-  table.addRow({"Load time", milliseconds(original.loadSeconds), milliseconds(changed.loadSeconds)});
-  table.addRow({"Latency", milliseconds(original.runSeconds), milliseconds(changed.runSeconds)});
+  if (outputs.size() > kMostRows) sortStably(outputs, std::greater<>(), &OutputCheck::verdict);
+  for (const auto& [name, deviation, noise, verdict] : std::span(outputs).first(std::min(outputs.size(), kMostRows))) {
+    const double agreement = 100 * static_cast<double>(deviation.sameChoices) / static_cast<double>(deviation.choices);
+    table.addRow({name, withDigits(deviation.largestError, 2), withDigits(deviation.cosine, 7), decibels(deviation),
+                  deviation.choices > 0 ? withDigits(agreement, 4) + '%' : "-", decibels(noise),
+                  std::string(verdictLabel(verdict))});
+  }
+  const size_t left = outputs.size() - std::min(outputs.size(), kMostRows);
+  return cat(table.toString(), left > 0 ? cat("and ", left, " more, which --json lists\n") : "", '\n');
+}
+
+std::string latencyText(const Latency& latency) {
+  const auto milliseconds = [](double seconds) { return withDigits(seconds * 1e3, seconds < 1 ? 3 : 6); };
+  const auto spread = [&](const Timing& timing) {
+    return cat(milliseconds(timing.runSeconds), " ms (", milliseconds(timing.lowSeconds), " to ",
+               milliseconds(timing.highSeconds), ')');
+  };
+  Table table("lrrl");
+  table.addRow({"", "Before", "After", ""});
+  table.addRule();
+  table.addRow({"Load time", milliseconds(latency.original.loadSeconds) + " ms",
+                milliseconds(latency.changed.loadSeconds) + " ms", ""});
+  table.addRow({"Latency", spread(latency.original), spread(latency.changed), std::string(latency.change)});
   return table.toString() + '\n';
 }
 
 void runVerify(const Arguments& arguments, Host& host) {
-  const Options& options = arguments.options;
-  const auto load = [&](size_t operand, const Options& applied) {
-    return originalToVerify(loadModel(host.files(), arguments.operands[operand]), true, applied,
-                            {.files = &host.files()});
-  };
-  const auto original = load(0, {.provider = options.provider});
-  const Verification verification = verifyModels(*original, *load(1, options), verifyOptionsOf(options), host.files());
+  const std::unique_ptr<Session> original = openSession(arguments.operands[0], host);
+  const std::unique_ptr<Session> changed = openSession(arguments.operands[1], host);
+  const Environment environment{.files = &host.files(), .runtimes = host.runtimes()};
+  Verification verification;
+  {
+    ProgressLine progress(host, false);
+    for (Steps run = verifySessions(*original, *changed, arguments.options, environment, verification); run.step();) {
+      progress.update("Verifying", run.progress());
+    }
+  }
   host.print(arguments.has(kJsonFlag) ? toJson(verification) + '\n' : verificationText(verification));
   if (verification.failure) fail(*verification.failure);
 }
@@ -61,12 +88,10 @@ void runVerify(const Arguments& arguments, Host& host) {
 
 std::string verificationText(const Verification& verification) {
   std::string text;
-  for (const RunCheck& run : verification.runs) text += runText(run);
-  if (!verification.runs.empty()) text += timingText(verification.original, verification.changed);
+  if (!verification.runs.empty()) text = runsText(verification.runs) + outputsText(verification.outputs());
+  if (verification.latency) text += latencyText(*verification.latency);
   for (const std::string& note : verification.notes) text += cat(note, '\n');
-  if (verification.failure) return text;
-  return cat(text, "Passed in ", verification.runtimeName, ' ', printable(verification.runtime), " with ",
-             printable(verification.provider), ", at a tolerance of ", withDigits(verification.tolerance, 3), ".\n");
+  return verification.failure ? text : cat(text, verification.message(), '\n');
 }
 
 const Command kVerifyCommand{

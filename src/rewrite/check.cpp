@@ -9,6 +9,7 @@
 #include "base/hash.h"
 #include "rewrite/effects.h"
 #include "rewrite/trial.h"
+#include "runtime/deviation.h"
 
 namespace netlathe {
 namespace {
@@ -36,37 +37,20 @@ double machineEpsilon(ElementType type) {
   return type == ElementType::Float16 ? 0x1p-10 : 0x1p-7;
 }
 
-/// In proportion to the result, and a little to the largest value on the way, whose error may outlast it.
-double roundingTolerance(const Array& expected, const Trial& trial) {
-  double largest = 0;
-  for (const double element : expected.toDoubles()) {
-    if (std::isfinite(element)) largest = std::max(largest, std::abs(element));
-  }
-  const double epsilon = machineEpsilon(expected.type());
-  const double ofResult = std::max(16 * epsilon, 1e-4) * largest;
-  return ofResult + std::min(4 * epsilon * trial.largestMagnitude(), std::sqrt(epsilon) * std::max(largest, 1.0));
-}
-
 std::optional<std::string> arrayDifference(const Array& before, const Array& after, Exactness exactness,
                                            const Trial& trial) {
   if (before == after) return std::nullopt;
-  if (before.type() != after.type() || before.dims() != after.dims()) {
-    return cat(elementName(before.type()), '[', join(before.dims()), "] became ", elementName(after.type()), '[',
-               join(after.dims()), ']');
+  double tolerance = 0;
+  Leniency leniency;
+  if (exactness == Exactness::Rounding && isFloat(before.type())) {
+    const double epsilon = machineEpsilon(before.type());
+    tolerance = std::max(16 * epsilon, 1e-4);
+    // The error of the largest value on the way may outlast it. Real arithmetic says nothing about what overflowed.
+    leniency = {.absolute = std::min(4 * epsilon * trial.largestMagnitude(), std::sqrt(epsilon)),
+                .excusesUndefined = true};
   }
-  if (!isFloat(before.type())) return "its elements differ";
-  const bool mayRound = exactness == Exactness::Rounding;
-  const double tolerance = mayRound ? roundingTolerance(before, trial) : 0;
-  const std::vector<double> expected = before.toDoubles();
-  const std::vector<double> actual = after.toDoubles();
-  for (size_t index = 0; index < expected.size(); ++index) {
-    const double old = expected[index];
-    // Real arithmetic says nothing about what overflowed or was undefined.
-    const bool isExcused = mayRound ? !std::isfinite(old) : std::isnan(old) && std::isnan(actual[index]);
-    if (isExcused || old == actual[index] || std::abs(old - actual[index]) <= tolerance) continue;
-    return cat("element ", index, " was ", old, " and became ", actual[index]);
-  }
-  return std::nullopt;
+  Deviation deviation = measureDeviation({&before, 1}, {&after, 1}, leniency);
+  return deviation.relativeError <= tolerance ? std::nullopt : std::optional(std::move(deviation.worst));
 }
 
 std::optional<std::string> datumDifference(const Datum& before, const Datum& after, Exactness exactness,

@@ -1,7 +1,11 @@
 #include "verify/feeds.h"
 
+#include <cmath>
+#include <random>
+
 #include "base/error.h"
 #include "base/text.h"
+#include "io/path.h"
 #include "runtime/sample_inputs.h"
 
 namespace netlathe {
@@ -26,7 +30,10 @@ std::string feedText(const Feed& feed) {
   constexpr size_t kMostNamed = 4;
   Strings parts;
   for (const auto& [name, array] : feed) {
-    parts.push_back(cat(name, ": ", Type::tensor(array.type(), toDims(array.dims())).toString()));
+    const bool isFlag = array.count() == 1 && (isInteger(array.type()) || array.type() == ElementType::Bool);
+    std::string part = cat(name, ": ", Type::tensor(array.type(), toDims(array.dims())).toString());
+    if (isFlag && array.rank() < 2) part += cat(" = ", array.toInts()[0]);
+    parts.push_back(std::move(part));
   }
   if (parts.size() > kMostNamed) {
     parts.resize(kMostNamed);
@@ -35,22 +42,40 @@ std::string feedText(const Feed& feed) {
   return parts.empty() ? "no inputs" : join(parts);
 }
 
-std::vector<Feed> readFeeds(const RunnableModel& entry, const Strings& paths, FileSystem& files,
-                            std::map<std::string, std::string>& misfits) {
-  std::vector<Feed> feeds;
-  for (const std::string& path : paths) {
-    try {
-      const auto sample = readSampleInputs(entry.graph(), entry.storedInputNames(), *openFile(files, path));
-      Feed& feed = feeds.emplace_back();
-      for (size_t index = 0; index < sample.size(); ++index) {
-        if (sample[index].array) feed[entry.graph().inputs()[index]->name] = *sample[index].array;
-      }
-      misfits[path].clear();
-    } catch (const Error& error) {
-      misfits.try_emplace(path, error.what());
+Feed withBitChanged(Feed feed, unsigned bit, uint32_t seed) {
+  std::mt19937 random(seed);
+  for (auto& [name, array] : feed) {
+    if (!isFloat(array.type()) || array.itemSize() < 2) continue;
+    const std::vector<double> numbers = array.toDoubles();
+    const unsigned mask = array.itemSize() > 2 ? 1U << bit : 1U;
+    for (size_t index = 0; index < numbers.size(); ++index) {
+      // Whole numbers may be flags or codes.
+      const bool isFraction = std::isfinite(numbers[index]) && numbers[index] != std::floor(numbers[index]);
+      if (isFraction && random() % 2 == 0) array.bytes()[index * array.itemSize()] ^= mask;
     }
   }
-  return feeds;
+  return feed;
+}
+
+std::vector<Sample> readSamples(const RunnableModel& original, const RunnableModel& changed,
+                                const std::vector<SourceRef>& files, std::map<const Source*, std::string>& misfits) {
+  std::vector<Sample> samples;
+  for (const SourceRef& file : files) {
+    for (const RunnableModel* side : {&original, &changed}) {
+      try {
+        const auto data = readSampleInputs(side->graph(), side->formerInputNames, *file);
+        Sample& sample = samples.emplace_back(Sample{.name = printable(fileName(file->name()))});
+        for (size_t index = 0; index < data.size(); ++index) {
+          if (data[index].array) sample.feed[side->graph().inputs()[index]->name] = *data[index].array;
+        }
+        misfits[file.get()].clear();
+        break;
+      } catch (const Error& error) {
+        misfits.try_emplace(file.get(), error.what());
+      }
+    }
+  }
+  return samples;
 }
 
 }  // namespace netlathe

@@ -6,7 +6,7 @@
 #include <string>
 #include <vector>
 
-#include "io/file_system.h"
+#include "io/source.h"
 #include "verify/runnable_model.h"
 
 namespace netlathe {
@@ -17,11 +17,19 @@ Array withFloatType(const Array& array, ElementType type);
 /// The part of `feed` that the model takes, in its float types.
 Feed feedFor(const RunnableModel& side, const Feed& feed);
 
-/// Such as "x: f32[1,3]".
+/// Such as "x: f32[1,3], rate: i64[] = 8000".
 std::string feedText(const Feed& feed);
 
-/// The feeds of the files that fit the entry point. `misfits` has the failure of each file that has fitted none so far.
-std::vector<Feed> readFeeds(const RunnableModel& entry, const Strings& paths, FileSystem& files,
-                            std::map<std::string, std::string>& misfits);
+/// Flips one bit, counted from the last, in about half of the floats.
+Feed withBitChanged(Feed feed, unsigned bit, uint32_t seed);
+
+struct Sample {
+  std::string name;
+  Feed feed;
+};
+
+/// The files that fit one of the two models. `misfits` has the failure of each file that has fitted none so far.
+std::vector<Sample> readSamples(const RunnableModel& original, const RunnableModel& changed,
+                                const std::vector<SourceRef>& files, std::map<const Source*, std::string>& misfits);
 
 }  // namespace netlathe

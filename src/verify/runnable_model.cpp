@@ -1,17 +1,13 @@
 #include "verify/runnable_model.h"
 
 #include <algorithm>
-#include <cstdlib>
-#include <set>
 #include <utility>
 
-#include "io/staged_file.h"
 #include "ir/clone.h"
 #include "ir/traversal.h"
 #include "ops/tflite/dialect.h"
 #include "ops/tflite/layout.h"
 #include "ops/tflite/signatures.h"
-#include "runtime/native/native_runtimes.h"
 
 namespace netlathe {
 namespace {
@@ -73,30 +69,10 @@ bool seedRandomNodes(Model& model) {
 
 }  // namespace
 
-Runtimes& sharedRuntimes() {
-#ifdef __EMSCRIPTEN__
-  fail("the WebAssembly command cannot load ONNX Runtime; use the native command, with 'pip install onnxruntime'");
-#else
-  static const std::unique_ptr<Runtimes> kRuntimes = nativeRuntimes();
-  return *kRuntimes;
-#endif
+RunnableModel::RunnableModel(const Model& model, std::string name, std::string file)
+    : model_(cloneModel(model)), graph_(model_->mainGraph()), name_(std::move(name)), file_(std::move(file)) {
+  if (seedRandomNodes(*model_)) file_.clear();
 }
-
-RunResult RuntimeSession::run(const Feed& feed, const Strings& outputs) {
-  RunResult result = loaded_.run(feed).take();
-  const std::vector<Tensors> all = std::exchange(result.outputs, {});
-  for (const std::string& name : outputs) {
-    result.outputs.push_back(all.at(static_cast<size_t>(std::ranges::find(outputs_, name) - outputs_.begin())));
-  }
-  return result;
-}
-
-RunnableModel::RunnableModel(const Model& model, std::string name, bool isItsFile, FileSystem& files)
-    : model_(cloneModel(model)),
-      graph_(model_->mainGraph()),
-      name_(std::move(name)),
-      isItsFile_(!seedRandomNodes(*model_) && isItsFile),
-      files_(&files) {}
 
 Strings RunnableModel::entryPoints() const {
   Strings keys{""};
@@ -110,7 +86,9 @@ Strings RunnableModel::entryPoints() const {
 }
 
 RunnableModel RunnableModel::enteredAt(const std::string& key) const {
-  RunnableModel entered(*model_, name_, isItsFile_, *files_);
+  RunnableModel entered(*model_, name_, file_);
+  entered.key_ = key;
+  entered.formerInputNames = formerInputNames;
   if (!isTflite(*model_)) return entered;
   tflite::SignatureDef signature{.graph = entered.graph_};
   if (!key.empty()) {
@@ -119,9 +97,9 @@ RunnableModel RunnableModel::enteredAt(const std::string& key) const {
     if (found == signatures.end()) fail(printable(name_), " has no signature ", quote(key));
     signature = *found;
   }
-  if (signature.graph != entered.graph_) entered.signature_ = key;
   entered.graph_ = signature.graph;
-  entered.storedInputNames_ = namesInOrder(signature.graph->inputs());
+  if (!entered.isAtMainGraph() || formerInputNames.empty())
+    entered.formerInputNames = namesInOrder(signature.graph->inputs());
   assumeStoredShapes(*signature.graph);
   dropMadeUpNames(*signature.graph);
   for (const auto* ends : {&signature.outputs, &signature.inputs}) {
@@ -130,30 +108,19 @@ RunnableModel RunnableModel::enteredAt(const std::string& key) const {
   return entered;
 }
 
-std::unique_ptr<RuntimeSession> RunnableModel::open(const std::string& provider, bool optimizes) const {
-  const Strings outputs = namesInOrder(graph_->outputs());
-  const LoadOptions options{.provider = provider,
-                            .optimizes = optimizes,
-                            .file = isItsFile_ ? name_ : "",
-                            .signature = signature_,
-                            .signatureOutputs = outputs};
-  try {
-    return std::make_unique<RuntimeSession>(sharedRuntimes(), *model_, options, outputs);
-  } catch (const Error& error) {
-    fail(runtimeFor(*model_).name(), " cannot load ", printable(name_), ": ", error.what());
-  }
+Strings RunnableModel::outputNames() const { return namesInOrder(graph_->outputs()); }
+
+LoadOptions RunnableModel::loadOptions() const {
+  return {.file = file_, .signature = isAtMainGraph() ? "" : key_, .signatureOutputs = outputNames()};
 }
 
-void RunnableModel::expose(const Strings& results) {
-  const std::set<std::string_view> wanted(results.begin(), results.end());
-  for (const Node* node : graph_->nodes()) {
-    for (Value* result : node->outputs()) {
-      if (result && !result->isOutput() && wanted.contains(result->name)) model_->addOutput(graph_, result);
-    }
+void RunnableModel::expose(std::span<Value* const> results) {
+  for (Value* result : results) {
+    if (!result->isOutput()) model_->addOutput(graph_, result);
   }
   // The plan would be stale, and LiteRT does not read it.
   std::erase_if(model_->header.metadata, [](const MetadataEntry& entry) { return entry.key == tflite::kArenaPlan; });
-  isItsFile_ = false;
+  file_.clear();
 }
 
 }  // namespace netlathe

@@ -61,7 +61,7 @@ def one_operator(name, *constants, **fields):
 def test_rounding_passes_at_two_sizes(native, files):
     result = report(native, *files(chain(), chain(2.000001)))
     assert (result["passed"], result["runtimeName"], result["runtime"]) == (True, "LiteRT", version("ai-edge-litert"))
-    assert [run["inputs"] for run in result["runs"]] == ["x: f32[1,4]", "x: f32[2,4]"]
+    assert {run["inputs"] for run in result["runs"]} == {"x: f32[1,4]", "x: f32[2,4]"}
     assert {run["outputs"][0]["verdict"] for run in result["runs"]} == {"close"}
     assert min(result["changed"].values()) > 0
 
@@ -74,18 +74,19 @@ def test_a_mismatch_names_the_first_value_that_differs(native, files):
 def test_every_signature_is_compared(native, files):
     paths = files(*(add_chain(chain(key="one"), factor, "two") for factor in (3.0, 3.1)), chain(key="one"))
     result = report(native, paths[0], paths[1], status=1)
-    assert [run["signature"] for run in result["runs"]] == ["one", "one", "two", "two"]
+    assert [run["signature"] for run in result["runs"]] == ["one"] * 3 + ["two"] * 3
     assert "'out' of 'two' differs" in result["failure"] and "differs is 'b'" in result["failure"]
     assert "no signature 'two'" in native.error("verify", paths[0], paths[2])
 
 
 def test_files_name_inputs_as_the_signature_or_the_graph_does(native, files, tmp_path):
-    [path], x = files(add_chain(chain(key="one"), 3.0, "two")), np.ones((3, 4), np.float32)
+    [path], x = files(add_chain(chain(key="one"), 3.0, "two")), np.arange(12, dtype=np.float32).reshape(3, 4)
     for name in ("two_in", "x", "other"):
         np.savez(tmp_path / f"{name}.npz", **{name: x})
     result = report(native, path, path, "--inputs-from", tmp_path / "two_in.npz")
     assert result["runs"][-1]["inputs"] == "two_in: f32[3,4]" and "'one'" in result["notes"][0]
-    assert len(report(native, path, path, "--inputs-from", tmp_path / "x.npz")["runs"]) == 2
+    runs = report(native, path, path, "--inputs-from", tmp_path / "x.npz")["runs"]
+    assert [run["purpose"] for run in runs] == ["x.npz"] * 2
     assert "no array" in native.error("verify", path, path, "--inputs-from", tmp_path / "other.npz")
 
 
@@ -115,7 +116,7 @@ def test_state_carries_over_from_run_to_run(native, files):
         return graph.returns(graph.op("RNN", operands, graph.tensor("y", [1, 2]), schema.RNNOptionsT()))
 
     result = report(native, *files(model(0.5), model(0.25)), status=1)
-    assert [run["outputs"][0]["verdict"] for run in result["runs"]] == ["identical", "differs"]
+    assert [run["outputs"][0]["verdict"] for run in result["runs"]][:2] == ["identical", "differs"]
 
 
 def test_outputs_of_every_kind(native, files):
@@ -149,7 +150,7 @@ def test_the_package_is_found_but_not_in_the_current_folder(native, files, monke
     monkeypatch.delenv("NETLATHE_PYTHON")
     monkeypatch.setenv("PATH", f"{Path(sys.executable).parent}{os.pathsep}{os.environ['PATH']}")
     (tmp_path / "numpy.py").write_text("raise SystemExit")
-    assert native("verify", *files(chain(), chain()), cwd=tmp_path).stdout.count("identical") == 2
+    assert native("verify", *files(chain(), chain()), cwd=tmp_path).stdout.count("Passed") == 1
 
 
 def test_without_the_runtime_nothing_passes(native, files, monkeypatch, tmp_path):
@@ -163,6 +164,23 @@ def test_without_the_runtime_nothing_passes(native, files, monkeypatch, tmp_path
     assert "not checked" in line and "pip install ai-edge-litert" in line
 
 
-def test_the_wasm_command_says_what_to_install(wasm, files):
-    line = wasm.error("verify", *files(chain(), chain()))
-    assert "not checked" in line and "pip install ai-edge-litert" in line
+def test_both_branches_of_an_if_run(native, files):
+    def model(otherwise):
+        made = new_model()
+        main, *branches = (Subgraph(made, name) for name in ("main", "then", "else"))
+        x = main.input("x", [4])
+        top = main.op(
+            "REDUCE_MIN", [x, main.constant("axes", [0], "int32")], main.tensor("top", []), schema.ReducerOptionsT()
+        )
+        loud = main.op("GREATER", [top, main.constant("limit", 50)], main.tensor("loud", [], "bool"))
+        main.returns(main.op("IF", [loud, x], main.tensor("y", [4]), schema.IfOptionsT(1, 2)))
+        for graph, name in zip(branches, (otherwise, "ABS"), strict=True):
+            graph.returns(graph.op(name, [graph.input("x", [4])], graph.tensor("y", [4])))
+        return made
+
+    assert report(native, *files(model("NEG"), model("NEG")))["passed"]
+    assert "'y' differs" in native.error("verify", *files(model("NEG"), model("SQUARE")))
+
+
+def test_the_wasm_command_says_what_to_use(wasm, files):
+    assert "not checked: LiteRT does not run under Node" in wasm.error("verify", *files(chain(), chain()))

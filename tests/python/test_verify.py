@@ -2,6 +2,7 @@
 
 import json
 import os
+import resource
 import sys
 from pathlib import Path
 
@@ -10,6 +11,10 @@ import onnxruntime
 import pytest
 
 CHAIN = "graph(x: f32[batch,4]) { a = Tanh(x); b = Mul(a, 2.0); c = Mul(b, 3.0); y = Neg(c); return y }"
+PAIRS = json.loads((Path(__file__).parents[1] / "verify/pairs.json").read_text())
+ENDLESS = """graph(x: f32[batch,4]) {
+  y = Loop(_, bool[] {1}, x) body=graph(i: i64[], go: bool[], v: f32) { on = Identity(go); w = Neg(v); return on, w }
+  return y }"""
 MASK = "f32[1,8] {" + "-1e30, " * 7 + "0}"
 
 
@@ -38,12 +43,20 @@ def report(native, *arguments, status=0):
     return json.loads(native("verify", *arguments, "--json", status=status).stdout)
 
 
-def test_rounding_passes_at_two_sizes(native, models):
-    result = report(native, *models(CHAIN, CHAIN.replace("2.0", "2.000001")))
-    assert result["passed"] and result["runtime"] == onnxruntime.__version__
-    assert [run["inputs"] for run in result["runs"]] == ["x: f32[1,4]", "x: f32[2,4]"]
-    assert {run["outputs"][0]["verdict"] for run in result["runs"]} == {"close"}
-    assert result["changed"]["runSeconds"] > 0
+@pytest.mark.parametrize("pair", PAIRS, ids=[pair["name"] for pair in PAIRS])
+def test_the_shared_pairs(native, models, pair):
+    """tests/js gives the same pairs to the package under Node, and to the page."""
+    text = "\n".join(pair["model"])
+    result = report(native, *models(text, text.replace(*pair["change"], 1)), status=int(pair["verdict"] != "passed"))
+    assert result["verdict"] == pair["verdict"] and pair["says"] in result["message"]
+
+
+def test_rounding_passes_at_two_sizes(netlathe, models):
+    result = report(netlathe, *models(CHAIN, CHAIN.replace("2.0", "2.000001")))
+    assert result["passed"] and result["runtimeName"] == "ONNX Runtime"
+    assert {run["inputs"] for run in result["runs"]} == {"x: f32[1,4]", "x: f32[2,4]"}
+    assert {run["verdict"] for run in result["runs"]} == {"close"}
+    assert 0 < result["changed"]["lowSeconds"] <= result["changed"]["runSeconds"] <= result["changed"]["highSeconds"]
 
 
 def test_a_mismatch_names_the_first_value_that_differs(native, models):
@@ -60,7 +73,7 @@ def test_the_figures_are_those_of_numpy(native, models, tmp_path):
     paths = models(*(f"graph(x: f32[n,4]) {{ y = {op}(x); return y }}" for op in ("Identity", "Relu")))
     output = report(native, *paths, "--inputs-from", tmp_path / "x.npy", status=1)["runs"][0]["outputs"][0]
     y = np.maximum(x, 0)
-    assert output["largestError"] == 2
+    assert (output["largestError"], output["topAgreement"]) == (2, 1)
     assert output["cosine"] == pytest.approx((x * y).sum() / np.linalg.norm(x) / np.linalg.norm(y))
     assert output["signalToNoise"] == pytest.approx(10 * np.log10((x**2).sum() / ((x - y) ** 2).sum()))
 
@@ -73,9 +86,7 @@ def test_the_figures_are_those_of_numpy(native, models, tmp_path):
         ("y = ArgMax(x) axis=1", "y = ArgMin(x) axis=1", "'y' differs"),
         (f"y = Concat(x, {MASK}) axis=0", f"a = Neg(x); y = Concat(a, {MASK}) axis=0", "differs"),
         ("y = SequenceConstruct(x, x)", "y = SequenceConstruct(x)", "2 tensors became 1"),
-        ("a = Sub(x, x); y = Div(a, a)", "a = Sub(x, x); y = Div(a, a)", "not checked"),
         ("y = Reshape(x, [7, 7])", "y = Relu(x)", "not checked"),
-        ("y = Relu(x)", "y = Reshape(x, [1, 8])", "does not run on x: f32[2,8]"),
     ],
 )
 def test_what_does_not_pass(native, models, original, changed, cause):
@@ -112,7 +123,17 @@ def test_optimize_writes_only_what_passed(native, models, tmp_path):
 
 
 @pytest.mark.parametrize(
-    "options", [["--outputs", "b"], ["--inputs", "a"], ["--input-shape", "x:3,4"], ["--fp16-io"], ["--opset", "13"]]
+    "options",
+    [
+        ["--outputs", "b"],
+        ["--inputs", "a"],
+        ["--input-shape", "x:3,4"],
+        ["--fp16-io"],
+        ["--opset", "13"],
+        ["--rename", "x=z"],
+        ["--input-type", "x:uint8"],
+        ["--append", "y:softmax"],
+    ],
 )
 def test_optimize_compares_the_same_interface(native, models, tmp_path, options):
     assert "Passed" in native(*models(CHAIN), tmp_path / "out.onnx", "--verify", *options).stdout
@@ -133,6 +154,83 @@ def test_without_the_runtime_nothing_passes(native, models, monkeypatch, tmp_pat
     assert not (tmp_path / "out.onnx").exists()
 
 
-def test_the_wasm_command_says_what_to_install(wasm, models):
-    line = wasm.error("verify", *models(CHAIN, CHAIN))
-    assert "not checked" in line and "pip install onnxruntime" in line
+DECODER = """graph(ids: i64[batch,new], attention_mask: i64[batch,total], past: f32[batch,old,2], use_cache: bool[]) {
+  e = Gather(f32[9,2] random, ids)
+  present = If(use_cache) then_branch=graph() { c = Concat(past, e) axis=1; return c }
+    else_branch=graph() { d = Identity(e); return d }
+  m = Cast(attention_mask) to=f32; row = Unsqueeze(m, [1]); y = MatMul(row, present); return y, present }"""
+
+
+def test_a_decoder_gets_its_cache_back(native, models):
+    result = report(native, *models(DECODER, DECODER))
+    steps = [run["inputs"] for run in result["runs"] if run["purpose"].startswith("decoding")]
+    assert steps == [
+        f"attention_mask: i64[2,{n + 1}], ids: i64[2,1], past: f32[2,{n},2], use_cache: bool[] = 1"
+        for n in (12, 13, 14)
+    ]
+    assert "past: f32[1,0,2]" in result["runs"][0]["inputs"]
+    assert "differs" in native.error("verify", *models(DECODER, DECODER.replace("past, e)", "e, past)")))
+    unmasked = DECODER.replace("m = Cast(attention_mask)", "o = Max(attention_mask, 1); m = Cast(o)")
+    assert "differs" in native.error("verify", *models(DECODER, unmasked))
+
+
+def test_branches_are_seen_inside_loops_and_functions(native, models):
+    def choice(value, limit):
+        return f"""s = Sin({value}); top = ReduceMax(s) keepdims=0; k = Constant() value_float={limit}; c = Greater(top, k)
+          r = If(c) then_branch=graph() {{ a = Abs({value}); return a }}
+            else_branch=graph() {{ b = Neg({value}); return b }}"""
+
+    for limit, verdict in [("0.9", "passed"), ("2.0", "not checked")]:
+        loop = f"""graph(x: f32[3]) {{ y = Loop(2, bool[] {{1}}, x) body=graph(i: i64[], go: bool[], v: f32[3]) {{
+          on = Identity(go); {choice("v", limit)}; return on, r }}; return y }}"""
+        call = (
+            f"graph(x: f32[3]) {{ y = local.F(x); return y }}\nfunction local.F(v) {{ {choice('v', limit)}; return r }}"
+        )
+        for text in (loop, call):
+            assert report(native, *models(text, text), status=None)["verdict"] == verdict
+
+
+def test_samples_are_varied_to_take_other_branches(native, models, tmp_path):
+    np.savez(tmp_path / "real.npz", x=np.arange(8, dtype=np.float32).reshape(2, 4), rate=np.array(16000))
+    np.save(tmp_path / "x.npy", np.arange(3, dtype=np.float32))
+    texts = {pair["name"]: "\n".join(pair["model"]) for pair in PAIRS}
+    paths = models(texts["a rate"], texts["a rate"].replace("Neg", "Abs"))
+    assert "rate: i64[] = 16001" in native.error("verify", *paths, "--inputs-from", tmp_path / "real.npz")
+    line = native.error(
+        "verify", *models(*[texts["a branch that nothing takes"]] * 2), "--inputs-from", tmp_path / "x.npy"
+    )
+    assert "never ran" in line and "--inputs-from" not in line
+
+
+def test_a_freed_batch_is_checked_row_by_row(native, models, tmp_path):
+    [source] = models("graph(x: f32[1,3,8,8]) { a = Reshape(x, [1, 192]); y = Softmax(a) axis=1; return y }")
+    for batch, rows in [("batch", 3), ("4", 4)]:
+        run = native(source, tmp_path / "out.onnx", "--input-shape", f"x:{batch},3,8,8", "--verify", "--json")
+        runs = json.loads(run.stdout)["verification"]["runs"]
+        assert any(run["inputs"] == f"x: f32[{rows},3,8,8]" and "row by row" in run["purpose"] for run in runs)
+
+
+def test_other_fixed_sizes_are_not_checked(native, models):
+    texts = (f"graph(x: f32[1,{size}]) {{ y = Relu(x); return y }}" for size in (4, 5))
+    assert "not checked: axis 1 of 'x' is 4" in native.error("verify", *models(*texts))
+
+
+def test_a_run_that_never_ends_is_a_verdict(netlathe, models):
+    result = report(netlathe, *models(CHAIN, ENDLESS), "--timeout", "3", status=1)
+    assert result["verdict"] == "fails" and "no answer within 3 s" in result["message"]
+
+
+def test_a_crash_is_a_verdict(native, models):
+    """The runtime's process is ended by a limit on its processor time, which the waiting command does not reach."""
+    paths = models(CHAIN, ENDLESS)
+    line = native.error("verify", *paths, preexec_fn=lambda: resource.setrlimit(resource.RLIMIT_CPU, (1, 1)))
+    assert "ONNX Runtime crashed" in line and "not checked" not in line
+
+
+def test_a_lossy_change_has_its_own_threshold(native, models):
+    paths = models(CHAIN, CHAIN.replace("2.0", "2.02"))
+    result = report(native, *paths, "--min-snr", "39")
+    assert result["outputs"][0]["verdict"] == "approximate" and result["outputs"][0]["signalToNoise"] == pytest.approx(
+        40, abs=0.01
+    )
+    assert "40 dB, and --min-snr is 41" in native.error("verify", *paths, "--min-snr", "41")

@@ -94,18 +94,6 @@ std::vector<Graph*> subgraphsOf(const Model& model) {
   return graphs;
 }
 
-bool isQuantized(const Model& model) {
-  if (&model.dialect() != &tfliteDialect()) return false;
-  for (const Graph* graph : subgraphsOf(model)) {
-    for (const Node* node : graph->nodes()) {
-      for (const Value* result : node->outputs()) {
-        if (result && result->type.quantization && !isFloat(result->element())) return true;
-      }
-    }
-  }
-  return false;
-}
-
 void orderStatefulNodes(Model& model) {
   for (const Graph* graph : subgraphsOf(model)) {
     Node* previous = nullptr;

@@ -46,9 +46,6 @@ std::string overloadFor(int64_t version);
 /// By their numbers in the file.
 std::vector<Graph*> subgraphsOf(const Model& model);
 
-/// Whether it is a TFLite model in which an operator gives quantized integers. Its results must keep every bit.
-bool isQuantized(const Model& model);
-
 /// A runtime runs operators in the file's order. This adds edges that keep it among those that may have state.
 void orderStatefulNodes(Model& model);
 

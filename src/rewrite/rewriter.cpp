@@ -47,7 +47,7 @@ bool makesWeightConstant(const Patch::Replacement& replacement) {
 /// Arithmetic on sizes costs no round trip where it stays on the CPU anyway, and none at all once it is folded.
 bool computesSizesFreely(const Profile& target, const Node& node) {
   const Value* result = node.output();
-  if (!result || result->element() != ElementType::Int64) return false;
+  if (!result || !isInteger(result->element())) return false;
   if (result->contents && toNumbers(*result->contents)) return true;
   const auto holdsSizes = [](const Value* value) {
     return value && value->contents && std::ranges::none_of(*value->contents, &Dim::dependsOnData);

@@ -26,9 +26,12 @@ bool holdsAtom(Dim dim, const std::function<bool(const Atom&)>& isWanted) {
 /// atom does not occur: other forms would make every size harder to compare.
 std::optional<Dim> solvedFor(const Term& term, Dim zero) {
   const Atom& atom = *term.factors[0];
+  // What a -1 stands for, beside sizes from other inputs. Once it is a number, the Reshape proves those sizes.
+  const bool isInferred = atom.kind == AtomKind::FloorDivide && !atom.operands[1].isNumber();
   const bool isSolvable = term.factors.size() == 1 && std::abs(term.coefficient) == 1 &&
-                          (atom.kind == AtomKind::InputSize || atom.kind == AtomKind::Broadcast);
+                          (atom.kind == AtomKind::InputSize || atom.kind == AtomKind::Broadcast || isInferred);
   const Dim rest = isSolvable ? atom.alone - (zero * term.coefficient) : Dim::unknown();
+  if (isInferred) return rest.isNumber() ? std::optional(rest) : std::nullopt;
   const auto isAdded = [](const Term& part) { return part.coefficient > 0; };
   if (rest.isUnknown() || rest.isNumber() || !std::ranges::all_of(termsOf(rest), isAdded)) return std::nullopt;
   return holdsAtom(rest, [&atom](const Atom& part) { return &part == &atom; }) ? std::nullopt : std::optional(rest);

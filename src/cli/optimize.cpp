@@ -1,5 +1,6 @@
 #include "cli/command.h"
 #include "cli/files.h"
+#include "cli/folder.h"
 #include "cli/report_text.h"
 #include "cli/verify.h"
 #include "files/paths.h"
@@ -85,6 +86,7 @@ void optimizeFile(Session& session, const Arguments& arguments, Host& host) {
 }
 
 void runOptimize(const Arguments& arguments, Host& host) {
+  if (host.files().kind(arguments.operands[0]) == FileKind::Folder) return runOptimizeFolder(arguments, host);
   if (arguments.options.provenance && !hasEnding(arguments.value(kReportFlag).value_or(""), ".json") &&
       !arguments.has(kJsonFlag)) {
     failUsage("--provenance is part of the full report: add --report FILE.json or --json");
@@ -117,6 +119,7 @@ const Command kOptimizeCommand{
         "model.onnx small.onnx --input-shape x:1,3,224,224 --verify\n"
         "model.onnx fast.onnx --target cpu\n"
         "model.onnx half.onnx --target webgpu --fp16\n"
+        "exported/ optimized/\n"
         "inspect model.onnx",
     .run = runOptimize,
 };

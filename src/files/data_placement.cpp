@@ -29,6 +29,12 @@ void storeExternally(Value& weight, PayloadRef payload) {
   weight.tensor = std::move(moved);
 }
 
+void leaveInPlace(const ModelFile& file, Value& weight) {
+  const SourceRange range = *weight.tensor->payload->range();
+  const size_t folderLength = folderPrefix(file.sources[0]->name()).size();
+  storeExternally(weight, std::make_shared<PlacedPayload>(range, range.source->name().substr(folderLength)));
+}
+
 }  // namespace
 
 void moveWeightsOut(Model& model) {
@@ -41,13 +47,26 @@ bool canBeReused(const Source& data) {
 }
 
 void leaveWeightsInPlace(const ModelFile& file) {
-  const size_t folderLength = folderPrefix(file.sources[0]->name()).size();
   for (Value* weight : storedWeights(*file.model)) {
     const SourceRange* range = weight->tensor->payload->range();
     const bool moves = !range || !canBeReused(*range->source);
     if (moves) storeExternally(*weight, weight->tensor->payload);
-    if (moves || range->source == file.sources[0]) continue;
-    storeExternally(*weight, std::make_shared<PlacedPayload>(*range, range->source->name().substr(folderLength)));
+    if (!moves && range->source != file.sources[0]) leaveInPlace(file, *weight);
+  }
+}
+
+void keepDataFiles(const ModelFile& file) {
+  for (const Graph* graph : allGraphs(*file.model)) {
+    for (Value* value : graph->initializers()) {
+      if (value->tensor->encoding != Encoding::External) continue;
+      auto inside = std::make_shared<Tensor>(*value->tensor);
+      inside->encoding = Encoding::Raw;
+      value->tensor = std::move(inside);
+    }
+  }
+  for (Value* weight : storedWeights(*file.model)) {
+    const SourceRange* range = weight->tensor->payload->range();
+    if (range && range->source != file.sources[0]) leaveInPlace(file, *weight);
   }
 }
 

@@ -16,6 +16,10 @@ bool canBeReused(const Source& data);
 /// The model must then be saved in the folder that it came from.
 void leaveWeightsInPlace(const ModelFile& file);
 
+/// The same for a folder that holds copies of those data files. Changed weights go into the model's own file, so that
+/// no file is added unless that grows too large.
+void keepDataFiles(const ModelFile& file);
+
 /// The data files in which `leaveWeightsInPlace` has left weights.
 std::vector<SourceRef> reusedDataFiles(const Model& model);
 

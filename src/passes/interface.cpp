@@ -201,7 +201,7 @@ void extractSubgraph(Model& model, const Strings& inputs, const Strings& outputs
     input->declaration = std::make_shared<const Declaration>(std::move(inputDeclarations[position]));
     input->type = newInputs[position]->type;
     model.replaceUses(newInputs[position], input);
-    newInputs[position]->name.clear();
+    newInputs[position]->name += "_before_cut";
   }
   const Values present(graph->inputs().begin(), graph->inputs().end());
   const auto oldInputs = std::span(present).first(present.size() - newInputs.size());

@@ -9,6 +9,10 @@ from small_models import assert_close, noise, operators, run, save_model, sizes
 BODIES = {
     "flatten": ("f = Reshape(x, a) y = Softmax(f)", {"a": [1, -1]}),
     "vector": ("f = Reshape(x, a) s = Softmax(f) y = Reshape(s, b)", {"a": [-1], "b": [1, -1]}),
+    "joined vectors": (
+        "f = Reshape(x, a) j = Concat<axis=0>(f, w) y = Reshape(j, b)",
+        {"a": [-1], "b": [1, -1], "w": (5,)},
+    ),
     "merged heads": (
         "h = Reshape(x, a) t = Transpose<perm=[0,2,1,3]>(h) m = Reshape(t, b) k = Transpose<perm=[0,2,1]>(m)"
         " s = MatMul(m, k) p = Add(s, bias) y = Reshape(p, c)",
@@ -88,8 +92,7 @@ def test_rows_stay_apart(native, tmp_path, name, batch):
     before = save_body(tmp_path / "in.onnx", *BODIES[name])
     native(before, tmp_path / "out.onnx", "--input-shape", f"x:{batch},4,6")
     x = noise(3, 4, 6)
-    for gate in np.float32([[1], [-1]] if name == "branches" else [[1]]):
-        gate = gate.reshape(())
+    for gate in (np.array(sign, np.float32) for sign in ([1, -1] if name == "branches" else [1])):
         expected = np.concatenate([run(before, x=row[None], gate=gate)[0] for row in x])
         assert_close(run(tmp_path / "out.onnx", x=x, gate=gate), [expected])
 

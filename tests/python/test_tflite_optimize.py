@@ -101,14 +101,14 @@ def test_pruning_updates_the_signature(optimized):
     np.testing.assert_allclose(result["b"], np.tanh([0, 1, 2, 3]), rtol=1e-5)
 
 
-def test_open_sizes_stay_open_until_they_are_fixed(optimized, native, tmp_path):
+def test_open_sizes_stay_open_until_they_are_fixed(optimized, native):
     model = chain([1, 4], shapeSignature=[-1, 4])
     before, after = optimized(model)
     assert {tuple(tensor.shapeSignature) for tensor in load(after).subgraphs[0].tensors} == {(-1, 4)}
     assert_same_outputs(before, after, 3)
     _, after = optimized(model, "--input-shape", "x:3,4")
     assert {(*tensor.shape, *tensor.shapeSignature) for tensor in load(after).subgraphs[0].tensors} == {(3, 4, 3, 4)}
-    assert "fixes axis 1" in native.error("optimize", before, tmp_path / "no.tflite", "--input-shape", "x:3,5")
+    assert "fixes axis 1" in native.error("inspect", before, "--input-shape", "x:3,5")
 
 
 @pytest.mark.parametrize(

@@ -61,9 +61,15 @@ class ExtentWalk {
   }
 
   /// The new size of the latest tensor of that rank whose axis had this size, as the other end of a skip connection.
-  std::optional<Dim> sizeOfAlike(const Dims& sizes, size_t axis) const {
+  /// It also agrees on the other axes that `resized` has elsewhere, which tells a width from another layout's height.
+  std::optional<Dim> sizeOfAlike(const Dims& sizes, size_t axis, const Dims& resized) const {
     const auto alike = std::find_if(seen_.rbegin(), seen_.rend(), [&](const ChangedShape& shape) {
-      return shape.old.size() == sizes.size() && shape.old[axis] == sizes[axis] && shape.now[axis] != sizes[axis];
+      if (shape.old.size() != sizes.size() || shape.old[axis] != sizes[axis] || shape.now[axis] == sizes[axis])
+        return false;
+      for (size_t other = 0; other < std::min(resized.size(), sizes.size()); ++other) {
+        if (resized[other] != sizes[other] && shape.old[other] != sizes[other]) return false;
+      }
+      return true;
     });
     return alike == seen_.rend() || sizes[axis] == 1 ? std::nullopt : std::optional(alike->now[axis]);
   }
@@ -137,14 +143,15 @@ class ExtentWalk {
     const Dims& oldSizes = *old(node.output()).shape;
     Dims sizes = oldSizes;
     const bool broadcasts = node.isAnyOf("Expand BROADCAST_TO");
+    const Dims& resized = broadcasts || node.is("TRANSPOSE_CONV") ? oldSizes : before;
     const bool keepsScale = !spellsResultSizes(node);
     for (size_t back = 1; back <= sizes.size(); ++back) {
       const size_t axis = sizes.size() - back;
       const Dim from = back <= before.size() ? before[before.size() - back] : Dim(1);
       const Dim now = back <= before.size() ? (*data->shape())[before.size() - back] : Dim(1);
-      const auto alike = from == oldSizes[axis] || keepsScale ? std::nullopt : sizeOfAlike(oldSizes, axis);
+      const auto alike = from == oldSizes[axis] || keepsScale ? std::nullopt : sizeOfAlike(oldSizes, axis, resized);
       const auto scale = exactQuotient(oldSizes[axis], from);
-      if (alike && (from != now || from == 1 || !broadcasts)) {
+      if (alike) {
         sizes[axis] = *alike;
       } else if (scale && from != now) {
         sizes[axis] = now * *scale;

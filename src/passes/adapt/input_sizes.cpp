@@ -23,15 +23,17 @@ void storePlaceholders(Model& model, const SizeChanges& changes) {
   const auto oldSize = [&changes](Dim symbol) {
     const auto change =
         std::ranges::find_if(changes, [&](const SizeChange& each) { return each.to.name == symbol.toString(); });
-    return std::optional<int64_t>(change == changes.end() ? 1 : change->from);
+    return change == changes.end() ? std::nullopt : std::optional(change->from);
   };
   for (uint32_t number = 0; number < model.valueLimit(); ++number) {
     Value& value = *model.value(ValueId{number});
     if (value.graph() != model.mainGraph() || value.tensor || !value.shape() || !value.declaration) continue;
-    if (value.type.staticShape() || std::ranges::any_of(*value.shape(), &Dim::dependsOnData)) continue;
-    Ints sizes;
-    for (const Dim size : *value.shape()) sizes.push_back(substitute(size, oldSize).value_or(1));
+    if (value.type.staticShape()) continue;
     tflite::Record notes = tflite::tensorNotes(value);
+    Ints sizes = tflite::storedShape(value, notes);
+    for (size_t axis = 0; axis < std::min(sizes.size(), value.shape()->size()); ++axis) {
+      sizes[axis] = substitute((*value.shape())[axis], oldSize).value_or(sizes[axis]);
+    }
     notes.setNumbers("shape", sizes);
     Declaration declaration = *value.declaration;
     declaration.type->extra = tflite::notesOf(notes);
@@ -145,6 +147,7 @@ void declareChanges(Model& model, const SizeChanges& changes) {
     Declaration declaration = *input.declaration;
     DeclaredDim& size = (*declaration.type->shape)[change.axis];
     size = {change.to.number, change.to.name, size.extra};
+    if (size.name) model.trustedDimNames.push_back(*size.name);
     input.declaration = std::make_shared<const Declaration>(std::move(declaration));
   }
   for (Graph* graph : graphsWithin(model.mainGraph())) {
@@ -152,6 +155,7 @@ void declareChanges(Model& model, const SizeChanges& changes) {
       if (declaration.type) declaration.type->shape.reset();
     }
   }
+  if (model.dialect().statesTypes()) storePlaceholders(model, changes);
   redeclareOutputs(model);
 }
 
@@ -189,7 +193,6 @@ Steps changeFixedSizes(Model& model, SizeChanges changes, RewriteLog& log) {
   using namespace adapt;
   std::erase_if(changes, [&](const SizeChange& change) { return !changedInput(model, change); });
   if (changes.empty()) co_return;
-  const SizeChanges all = changes;
   SizeChanges batches = findBatches(model, changes);
   std::erase_if(changes, [&](const SizeChange& change) {
     return std::ranges::any_of(
@@ -211,7 +214,6 @@ Steps changeFixedSizes(Model& model, SizeChanges changes, RewriteLog& log) {
     for (Steps steps = clearTheWay(model, passes, log); steps.step();) co_yield 0.25 + (steps.progress() / 2);
     logChanges(model, "change-batch", log, [&] { changeBatch(model, alike); });
   }
-  if (model.dialect().statesTypes()) storePlaceholders(model, all);
 }
 
 void requireSizesFit(const Model& model) { adapt::requireFitWithin(*model.mainGraph()); }

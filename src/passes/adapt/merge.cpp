@@ -205,6 +205,7 @@ void joinGraphs(Model& first, const Graph& added, const std::vector<Connection>&
 Strings mergeModels(Model& first, Model& second, NamePairs names) {
   if (&first.dialect() != &onnxDialect() || &second.dialect() != &onnxDialect()) fail("only ONNX models can be merged");
   const int64_t opset = std::max(first.opsetVersion(), second.opsetVersion());
+  first.distrustDimNames = second.distrustDimNames = true;
   separateFunctions(first, second);
   for (Model* model : {&first, &second}) {
     // Whether an initializer that is an input is a constant depends on the IR version, which may now rise.

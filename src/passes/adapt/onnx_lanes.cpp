@@ -9,9 +9,18 @@ namespace {
 
 int64_t ownAxis(const Node& node, int64_t fallback) { return axisIn(node, node.intAttribute("axis", fallback)); }
 
+/// Of the first `count` operands. The last is an axis that they gain at the end from which "axis" does not count.
+Lanes besideAxisOf(const Node& node, int64_t fallback, size_t count) {
+  Lanes lanes = lanesBeside(node, {ownAxis(node, fallback)}, 0, count);
+  const bool leads = node.intAttribute("axis", fallback) < 0;
+  lanes.push_back({.operands = {count, Lane::Part{leads ? -1 : rankOf(node.input(0))}},
+                   .results = Ints(node.outputs().size(), leads ? -1 : rankOf(node.output()))});
+  return lanes;
+}
+
 template <int64_t kFallback>
 Lanes besideAxis(const Node& node) {
-  return lanesBeside(node, {ownAxis(node, kFallback)});
+  return besideAxisOf(node, kFallback, 1);
 }
 
 template <int64_t kSkipped, size_t kOperands = 1>
@@ -26,10 +35,7 @@ Lanes beforeAxis(const Node& node, int64_t fallback, size_t count) {
   return lanes;
 }
 
-Lanes softmaxLanes(const Node& node) {
-  if (node.version() < 13) return beforeAxis(node, 1, 1);
-  return node.intAttribute("axis", -1) == -1 ? beforeLastAxes<1>(node) : besideAxis<-1>(node);
-}
+Lanes softmaxLanes(const Node& node) { return node.version() < 13 ? beforeAxis(node, 1, 1) : besideAxis<-1>(node); }
 
 Lanes besideAxes(const Node& node, std::optional<Ints> axes) {
   if (!axes) return {};
@@ -212,7 +218,7 @@ constexpr LaneRule kOnnxLaneRules[] = {
     {"ReduceL1 ReduceL2 ReduceLogSum ReduceLogSumExp ReduceMax ReduceMean ReduceMin ReduceProd ReduceSum "
      "ReduceSumSquare",
      [](const Node& node) { return besideAxes(node, onnx::reducedAxes(node)); }},
-    {"Concat", [](const Node& node) { return lanesBeside(node, {ownAxis(node, 0)}, 0, node.inputs().size()); }},
+    {"Concat", [](const Node& node) { return besideAxisOf(node, 0, node.inputs().size()); }},
     {"GatherElements", [](const Node& node) { return lanesBeside(node, {ownAxis(node, 0)}, 0, 2); }},
     {"Scatter ScatterElements", [](const Node& node) { return lanesBeside(node, {ownAxis(node, 0)}, 0, 3); }},
     {"Gather", [](const Node& node) { return gatherLanes(node, 0, 1, ownAxis(node, 0)); }},

@@ -59,7 +59,12 @@ void Workbench::commit() {
 Value* Workbench::add(std::string_view type, Values operands, Attributes attributes, ElementType element) {
   if (isOnnx()) return patch_.op(type, std::move(operands), std::move(attributes));
   const Operator* op = model_.findOperator({}, type, tflite::overloadFor(tfliteVersionFor(type, *operands[0])));
-  Value* result = patch_.node(op, std::move(operands), 1, std::move(attributes))->output();
+  Value* result = patch_.node(op, operands, 1, std::move(attributes))->output();
+  // A shape rule that finds no sizes says nothing at all.
+  if (!result->type.isTensor()) {
+    result->type = operands[0]->type;
+    result->type.shape.reset();
+  }
   if (element != ElementType::Undefined) result->type.element = element;
   declareAsInferred(*result);
   return result;

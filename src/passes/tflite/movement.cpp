@@ -36,6 +36,10 @@ bool spellAsReshape(const Node& node, Patch& patch) {
   return node.output()->shape() && patch.replace(node.output(), reshape(patch, node.input(0), *node.output()->shape()));
 }
 
+bool fixComputedTarget(const Node& node, Patch& patch) {
+  return node.input(1) && !node.input(1)->constant() && spellAsReshape(node, patch);
+}
+
 bool mergeTranspositions(const Node& node, Patch& patch) { return composeTranspositions(node, patch, transpose); }
 
 bool reshapeUnitAxes(const Node& node, Patch& patch) { return reshapeForTransposition(node, patch, reshape); }
@@ -45,6 +49,10 @@ constexpr std::array kMovementRules{
          "QUANTIZE to the parameters that x has, or had before a DEQUANTIZE, is x", "QUANTIZE", removeRequantization},
     Rule{"tflite-reshape-chain", Exactness::Exact, "RESHAPE, SQUEEZE and EXPAND_DIMS in a row are one", "",
          mergeReshaping, kReshapes},
+    Rule{"tflite-constant-reshape", Exactness::Exact,
+         "A computed RESHAPE target, as from SHAPE, STRIDED_SLICE and PACK, becomes a constant with -1 for its open "
+         "size",
+         "RESHAPE", fixComputedTarget},
     Rule{"tflite-transpose-chain", Exactness::Exact, "Two TRANSPOSEs in a row are one, or none", "TRANSPOSE",
          mergeTranspositions},
     Rule{"tflite-transpose-unit-axes", Exactness::Exact, "A TRANSPOSE that moves only axes of size 1 is a RESHAPE",

@@ -72,12 +72,23 @@ bool fillAtOnce(const Node& node, Patch& patch) {
          patch.replace(node.output(), filled(patch, *fill, target));
 }
 
+bool omitZeroStates(const Node& node, Patch& patch) {
+  constexpr size_t kFirstState = 5;
+  Values operands = node.inputList();
+  for (size_t index = kFirstState; index < std::min(operands.size(), kFirstState + 2); ++index) {
+    if (fillNumber(operands[index]) == 0.0) operands[index] = nullptr;
+  }
+  return !std::ranges::equal(operands, node.inputs()) && patch.replace(node, patch.rebuild(node, std::move(operands)));
+}
+
 constexpr std::array kUniformValueRules{
     Rule{"uniform-exact", Exactness::Exact, "An element-wise operator on uniform integers gives a uniform result", "",
          computeExactly, kPure},
     Rule{"uniform-rounded", Exactness::Rounding, "The same for floats", "", computeWithRounding, kPure},
     Rule{"uniform-moved", Exactness::Exact, "Moving the elements of a uniform tensor is filling the result", "",
          fillAtOnce, kMovesData},
+    Rule{"zero-states", Exactness::Exact, "An initial state of zeros is the default of a recurrent layer",
+         "GRU LSTM RNN", omitZeroStates},
 };
 
 }  // namespace

@@ -4,39 +4,16 @@
 
 #include "base/text.h"
 #include "ir/traversal.h"
+#include "targets/operand_limits.h"
 
 namespace netlathe {
 namespace {
-
-/// A TFLite delegate that demands constant weights widens and densifies them when it loads them.
-bool unpacksWeight(const Node* node) {
-  if (node && node->is("DEQUANTIZE") && node->input(0)->producedBy("DENSIFY")) node = node->input(0)->producer();
-  return node && (node->is("DEQUANTIZE") || node->is("DENSIFY")) && node->input(0)->kind() == ValueKind::Constant;
-}
 
 Obstacle typeObstacle(const Node& node, std::string_view op, const Profile& profile, ElementType wide) {
   for (const Value* value : {typedValue(node), static_cast<const Value*>(node.is("Cast") ? node.output() : nullptr)}) {
     if (!value || value->element() == ElementType::Undefined) continue;
     const ElementType type = value->element() == ElementType::Int64 ? wide : value->element();
     if (!profile.has(op, type)) return cat("no kernel for ", elementName(type));
-  }
-  return std::nullopt;
-}
-
-Obstacle operandObstacle(const Node& node, std::string_view op, const Profile& profile) {
-  const auto ranks = profile.operandRanks.find(op);
-  const auto rank = node.input(0) ? node.input(0)->rank() : std::nullopt;
-  if (ranks != profile.operandRanks.end() && rank &&
-      std::ranges::count(ranks->second, static_cast<int64_t>(*rank)) == 0) {
-    return cat("no kernel for rank ", *rank);
-  }
-  const auto constants = profile.constantOperands.find(op);
-  if (constants == profile.constantOperands.end()) return std::nullopt;
-  for (const int64_t index : constants->second) {
-    const Value* operand = node.input(static_cast<size_t>(index));
-    if (operand && !operand->tensor && !operand->producedBy("Constant") && !unpacksWeight(operand->producer())) {
-      return cat("operand ", index, " is not a constant");
-    }
   }
   return std::nullopt;
 }
@@ -61,7 +38,7 @@ Obstacle findObstacle(const Node& node, const Profile& profile, ElementType wide
   const std::string op = profileLabel(node.op());
   if (!profile.has(op)) return "no such operator";
   if (Obstacle obstacle = typeObstacle(node, op, profile, wide)) return obstacle;
-  if (Obstacle obstacle = operandObstacle(node, op, profile)) return obstacle;
+  if (Obstacle obstacle = operandObstacle(node, profile)) return obstacle;
   for (const auto values : {node.inputs(), node.outputs()}) {
     for (const Value* value : values) {
       if (Obstacle obstacle = value ? shapeObstacle(node, *value, profile) : std::nullopt) return obstacle;

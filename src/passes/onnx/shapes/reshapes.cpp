@@ -5,6 +5,7 @@
 #include "passes/onnx/build.h"
 #include "passes/onnx/match.h"
 #include "passes/passes.h"
+#include "targets/operand_limits.h"
 
 namespace netlathe {
 namespace onnx {
@@ -76,6 +77,51 @@ bool absorbIntoGather(const Node& node, Patch& patch) {
   return sameShape(merged->type, node.output()->type) && patch.replace(node.output(), merged);
 }
 
+/// With axes, what a Squeeze without them gives. Where that is then broadcast against `rank` axes, it may have axes of
+/// size 1 in front, so the first size that stays need not be known to differ from 1.
+Value* squeezedByName(Patch& patch, const Node& node, size_t rank) {
+  Value* x = node.input(0);
+  if (!squeezesBySize(node) || !x->shape() || !patch.target().constantOperands.contains("Squeeze")) return nullptr;
+  const Dims& sizes = *x->shape();
+  const auto staying = sizes.size() - static_cast<size_t>(std::ranges::count(sizes, Dim(1)));
+  const auto leading =
+      static_cast<size_t>(std::ranges::find_if(sizes, [](Dim size) { return size != 1; }) - sizes.begin());
+  const size_t spared = std::min(leading, rank - std::min(rank, staying));
+  Ints axes;
+  for (size_t axis = spared; axis < sizes.size(); ++axis) {
+    if (sizes[axis] == 1) {
+      axes.push_back(static_cast<int64_t>(axis));
+    } else if (!provablyDifferent(sizes[axis], 1) && (axis > leading || staying > rank)) {
+      return nullptr;
+    }
+  }
+  return squeeze(patch, x, axes);
+}
+
+/// The same behind a few element-wise nodes, which are done again.
+Value* squeezedBehind(Patch& patch, const Value* value, size_t rank, int depth) {
+  const Node* node = value->producer();
+  if (!node || node->is("Squeeze")) return node ? squeezedByName(patch, *node, rank) : nullptr;
+  const bool passes = depth > 0 && value->hasOneUse() && node->has(kPure | kElementwise) && node->outputs().size() == 1;
+  Value* operand = passes ? squeezedBehind(patch, node->input(0), rank, depth - 1) : nullptr;
+  return operand ? patch.rebuildWith(*node, 0, operand)->output() : nullptr;
+}
+
+bool nameSqueezedAxes(const Node& node, Patch& patch) {
+  Value* named = node.is("Squeeze") ? squeezedByName(patch, node, 0) : nullptr;
+  if (named || !node.has(kBroadcasting)) return named && patch.replace(node.output(), named);
+  size_t rank = 0;
+  for (const Value* operand : node.inputs()) rank = std::max(rank, operand->rank().value_or(0));
+  constexpr int kDeepest = 8;
+  for (size_t index = 0; index < node.inputs().size(); ++index) {
+    named = node.input(index)->rank() ? nullptr : squeezedBehind(patch, node.input(index), rank, kDeepest);
+    if (!named) continue;
+    patch.allowMoreNodes();
+    return patch.replace(node, patch.rebuildWith(node, index, named));
+  }
+  return false;
+}
+
 constexpr std::array kReshapeRules{
     Rule{"reshape-chain", Exactness::Exact, "Reshape, Flatten, Squeeze and Unsqueeze in a row are one, or none", "",
          mergeReshapes, kReshapes},
@@ -84,6 +130,9 @@ constexpr std::array kReshapeRules{
          kReshapes},
     Rule{"gather-reshape", Exactness::Exact, "A reshape of the gathered axes is a reshape of the constant indices", "",
          absorbIntoGather, kReshapes},
+    Rule{"squeeze-axes", Exactness::Exact,
+         "For a target that wants them constant, a Squeeze names its axes where its sizes or a broadcast settle them",
+         "", nameSqueezedAxes, kPure},
 };
 
 }  // namespace

@@ -87,7 +87,14 @@ class Evaluation {
       : limits_(limits), hooks_(std::move(hooks)), bindings_(std::move(bindings)) {}
 
   Data runNode(const Node& node, std::span<const Datum> operands);
-  Data runGraph(const Graph* graph, Data inputs);
+  Data runGraph(const Graph* graph, Data inputs) {
+    for (const ScheduledNode& scheduled : enter(graph, std::move(inputs))) run(scheduled);
+    return leave(graph);
+  }
+
+  const std::vector<ScheduledNode>& enter(const Graph* graph, Data inputs);
+  void run(const ScheduledNode& scheduled);
+  Data leave(const Graph* graph);
 
   /// Each element counts `weight` times.
   void reserve(std::span<const int64_t> dims, int64_t weight = 1) const {
@@ -104,6 +111,7 @@ class Evaluation {
 
  private:
   const Datum& lookUp(const Value* value);
+  Data gather(std::span<Value* const> values);
   Datum load(const Tensor& tensor);
   Data runResolved(const Node& node, std::span<const Datum> operands);
   Data runWithCallerAttributes(const Node& node, std::span<const Datum> operands);
@@ -164,7 +172,13 @@ const Datum& Evaluation::lookUp(const Value* value) {
   return bindings_.emplace(value, load(*value->tensor)).first->second;
 }
 
-Data Evaluation::runGraph(const Graph* graph, Data inputs) {
+Data Evaluation::gather(std::span<Value* const> values) {
+  Data data;
+  for (const Value* value : values) data.push_back(value ? lookUp(value) : Datum{});
+  return data;
+}
+
+const std::vector<ScheduledNode>& Evaluation::enter(const Graph* graph, Data inputs) {
   if (!graph || inputs.size() != graph->inputs().size()) decline("a graph gets the wrong number of inputs");
   if (std::ranges::find(running_, graph) != running_.end()) decline("a function calls itself");
   if (running_.size() > 2 * kMaxNesting) decline("graphs and calls nest too deeply");
@@ -178,21 +192,22 @@ Data Evaluation::runGraph(const Graph* graph, Data inputs) {
     const bool takesDefault = inputs[index].kind == TypeKind::Unknown && input->tensor;
     bindings_[input] = takesDefault ? load(*input->tensor) : std::move(inputs[index]);
   }
-  const auto gather = [&](std::span<Value* const> values) {
-    Data data;
-    for (const Value* value : values) data.push_back(value ? lookUp(value) : Datum{});
-    return data;
-  };
-  for (const auto& [node, released] : nodes) {
-    Data operands = gather(node->inputs());
-    if (hooks_.before) hooks_.before(*node, operands);
-    Data results = runNode(*node, operands);
-    if (hooks_.after) hooks_.after(*node, results);
-    for (size_t index = 0; index < results.size(); ++index) {
-      if (const Value* output = node->output(index)) bindings_[output] = std::move(results[index]);
-    }
-    for (const Value* value : released) bindings_.erase(value);
+  return nodes;
+}
+
+void Evaluation::run(const ScheduledNode& scheduled) {
+  const Node& node = *scheduled.node;
+  Data operands = gather(node.inputs());
+  if (hooks_.before) hooks_.before(node, operands);
+  Data results = runNode(node, operands);
+  if (hooks_.after) hooks_.after(node, results);
+  for (size_t index = 0; index < results.size(); ++index) {
+    if (const Value* output = node.output(index)) bindings_[output] = std::move(results[index]);
   }
+  for (const Value* value : scheduled.released) bindings_.erase(value);
+}
+
+Data Evaluation::leave(const Graph* graph) {
   Data outputs = gather(graph->outputs());
   for (const auto values : {graph->inputs(), graph->outputs()}) {
     for (const Value* value : values) {
@@ -286,6 +301,17 @@ std::vector<Datum> evaluateNode(const Node& node, std::span<const Datum> operand
 std::vector<Datum> evaluateModel(const Model& model, std::span<const Datum> inputs, const EvalLimits& limits,
                                  const EvalHooks& hooks) {
   return Evaluation(limits, hooks).runGraph(model.mainGraph(), {inputs.begin(), inputs.end()});
+}
+
+Steps evaluateInSteps(const Model& model, std::span<const Datum> inputs, EvalLimits limits, EvalHooks hooks,
+                      std::vector<Datum>& outputs) {
+  Evaluation evaluation(limits, std::move(hooks));
+  const std::vector<ScheduledNode>& nodes = evaluation.enter(model.mainGraph(), {inputs.begin(), inputs.end()});
+  for (size_t index = 0; index < nodes.size(); ++index) {
+    evaluation.run(nodes[index]);
+    co_yield static_cast<double>(index) / static_cast<double>(nodes.size());
+  }
+  outputs = evaluation.leave(model.mainGraph());
 }
 
 }  // namespace netlathe

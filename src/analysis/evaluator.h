@@ -6,6 +6,7 @@
 #include <unordered_map>
 #include <vector>
 
+#include "base/steps.h"
 #include "ir/eval_context.h"
 #include "ir/model.h"
 
@@ -36,5 +37,8 @@ struct EvalHooks {
 /// Runs the main graph. An input of kind Unknown takes its default. Throws Declined as `evaluateNode` does.
 std::vector<Datum> evaluateModel(const Model& model, std::span<const Datum> inputs, const EvalLimits& limits = {},
                                  const EvalHooks& hooks = {});
+/// The same, with a step for each node of the main graph.
+Steps evaluateInSteps(const Model& model, std::span<const Datum> inputs, EvalLimits limits, EvalHooks hooks,
+                      std::vector<Datum>& outputs);
 
 }  // namespace netlathe

@@ -1,4 +1,5 @@
 #include "api/transforms.h"
+#include "ops/onnx/dialect.h"
 #include "passes/half/half_precision.h"
 #include "passes/opset/convert.h"
 #include "passes/optimizer.h"
@@ -9,29 +10,37 @@ namespace netlathe {
 Steps runOpset(Job& job) {
   checkTargetOpset(job.model, *job.options.opset);
   const auto opset = static_cast<int64_t>(*job.options.opset);
-  PassRequest first = job.passes();
+  std::optional<std::string> refusal;
   // An older opset wants constants in many places where a newer one takes any value. On the way up, optimizing comes
   // first only if a node cannot be expressed as it is.
+  PassRequest first = job.passes();
   if (opset < job.model.opsetVersion()) {
     for (std::string& fusion : fusionsBeyond(opset)) first.skip.push_back(std::move(fusion));
-  } else if (!convertOpset(job.model, opset, job.log)) {
-    co_return;
+  } else {
+    for (Steps run = convertOpset(job.model, opset, job.log, refusal); run.step();) co_yield run.progress() / 4;
+    if (!refusal) co_return;
   }
-  for (Steps run = optimizeModel(job.model, first, job.log, job.userRules); run.step();) co_yield run.progress();
-  if (const auto refusal = convertOpset(job.model, opset, job.log)) fail(*refusal);
+  for (Steps run = optimizeModel(job.model, first, job.log, job.userRules); run.step();) co_yield run.progress() * 0.75;
+  for (Steps run = convertOpset(job.model, opset, job.log, refusal); run.step();) co_yield (3 + run.progress()) / 4;
+  if (refusal) fail(*refusal);
 }
 
 Steps runHalfPrecision(Job& job) {
   const Options& options = job.options;
   HalfPrecisionSettings settings{.computes = options.fp16 || options.fp16Io,
                                  .changesInterface = options.fp16Io,
-                                 .storesAllWeights = options.fp16Weights};
+                                 .storesAllWeights = options.fp16Weights,
+                                 .runtimes = job.environment.runtimes};
   for (const std::string& name : settings.computes ? options.inputsFrom : Strings()) {
     settings.samples.push_back(readSampleInputs(job.model, *job.environment.open(name)));
   }
-  logChanges(job.model, "fp16", job.log,
-             [&] { job.report.halfPrecision = convertToHalfPrecision(job.model, settings); });
-  co_return;
+  HalfPrecisionRecord& record = job.report.halfPrecision.emplace();
+  for (Steps run = convertToHalfPrecision(job.model, std::move(settings), record, job.log); run.step();)
+    co_yield run.progress();
+  if (record.nodes + record.constants == 0 && job.model.opsetVersion(onnx::kMachineLearningDomain) != 0) {
+    job.report.hints.emplace_back(
+        "Nothing computes in float16: the operators of ai.onnx.ml, such as trees, have no such form.");
+  }
 }
 
 }  // namespace netlathe

@@ -1,6 +1,8 @@
 """--fp16: which nodes change their type, how many Casts that takes, and that ONNX Runtime still agrees."""
 
 import json
+import subprocess
+import sys
 
 import numpy as np
 import onnx
@@ -35,12 +37,13 @@ def operators_by_type(graph, found=None):
 
 
 class Conversion:
-    def __init__(self, program, folder, inputs, body, *options):
+    def __init__(self, program, folder, inputs, body, *options, opsets="opset 17"):
         self.source, self.target = folder / "in.onnx", folder / "out.onnx"
-        (folder / "in.txt").write_text(f"opset 17\ngraph({inputs}) {{ {body}; return y }}")
+        (folder / "in.txt").write_text(f"{opsets}\ngraph({inputs}) {{ {body}; return y }}")
         program("convert", folder / "in.txt", self.source)
         result = program("optimize", self.source, self.target, "--json", "--passes", "dead-code", *options)
-        self.record = json.loads(result.stdout)["halfPrecision"]
+        self.report = json.loads(result.stdout)
+        self.record = self.report["halfPrecision"]
         self.model = onnx.load(self.target)
         onnx.checker.check_model(self.model, full_check=True)
         self.single = operators_by_type(self.model.graph).get(TensorProto.FLOAT, set())
@@ -72,6 +75,7 @@ SCAN = (
 ).replace("{0}", "{" + ",".join("0" * 16) + "}")
 RESIZE = "h = Resize(a, _, f32[2] {1.7,1}); z = Shape(h); o = ConstantOfShape(z); b = Add(h, o)"
 JOIN = "s = CumSum(a, 1); t = Exp(a); p = Sin(s); q = Tanh(t); b = Mul(p, q)"
+SCATTER = 'h = Gather(a, [0, 0]); b = ScatterND(a, i64[2,1] {1}, h) reduction="add"'
 
 # What lies between two products, the operators that must stay in float32, and the number of Casts.
 REGIONS = {
@@ -84,6 +88,7 @@ REGIONS = {
     "scan": (SCAN, "", 2),
     "resize": (RESIZE, "", 2),
     "a join takes one Cast": (JOIN, "CumSum Exp Sin Tanh Mul", 4),
+    "a scatter that adds": (SCATTER, "ScatterND Gather", 4),
     "no f16 form": ("h = Celu(a); p = Relu(h); q = Abs(h); b = Sum(p, q)", "Celu", 4),
 }
 
@@ -134,6 +139,62 @@ def test_a_kept_node_stays(native, tmp_path):
     assert converted.single == {"Relu"}
 
 
+def test_the_changes_are_logged(native, tmp_path):
+    converted = Conversion(native, tmp_path, ROWS, between_products("b = Relu(a)"), "--fp16")
+    assert converted.report["rules"] == {"fp16": 3, "fp16-cast": 2}
+
+
+@pytest.mark.parametrize(("order", "single"), [("1,0,2", {"Transpose"}), ("1,2,0", {"Transpose"}), ("0,2,1", set())])
+def test_the_optimizer_of_onnx_runtime_takes_the_result(native, tmp_path, order, single):
+    body = f"a = Gather({weight()}, i); t = Transpose(a) perm=[{order}]; y = MatMul(t, {weight(1)})"
+    converted = Conversion(native, tmp_path, "i: i64[16,16]", body, "--fp16")
+    assert converted.single == single
+    # In a process of its own, as it crashed.
+    script = "import sys, onnxruntime; onnxruntime.InferenceSession(sys.argv[1])"
+    subprocess.run([sys.executable, "-c", script, converted.target], check=True)
+
+
+VENDOR = "opset 17\nopset com.microsoft 1"
+
+
+def integers(type_name, *dims):
+    numbers = np.random.default_rng(0).integers(0, 127, np.prod(dims))
+    return f"{type_name}{list(dims)} {{{','.join(map(str, numbers))}}}"
+
+
+@pytest.mark.parametrize(
+    ("opsets", "product"),
+    [
+        (VENDOR, f"b = com.microsoft.MatMulNBits(a, {integers('u8', 16, 1, 8)}, s) K=16 N=16 bits=4 block_size=16"),
+        ("opset 21", f"w = DequantizeLinear({integers('i8', 16, 16)}, s); b = MatMul(a, w)"),
+    ],
+    ids=["MatMulNBits", "DequantizeLinear"],
+)
+def test_quantized_weights_are_unpacked_to_float16(native, tmp_path, opsets, product):
+    body = between_products(product.replace(", s)", ", f32[16] {0.01})"))
+    converted = Conversion(native, tmp_path, ROWS, body, "--fp16", opsets=opsets)
+    assert (converted.single, converted.record["casts"]) == (set(), 2)
+    assert converted.error() < 0.02
+
+
+def test_between_quantized_products_only_a_matrix_is_worth_casts(native, tmp_path):
+    layer = (
+        f"q, step, zero = DynamicQuantizeLinear(x); m = MatMulInteger(q, {integers('u8', 16, 80)}, zero);"
+        "f = Cast(m) to=f32; g = Mul(f, step); h = Relu(g); a = Add(h, f32[80] {0.5}); t = Transpose(a);"
+    )
+    assert Conversion(native, tmp_path, ROWS, layer + "y = MatMul(a, t)", "--fp16").record["casts"] == 0
+    assert Conversion(native, tmp_path, ROWS, layer + "y = MatMul(a, f32[80,2] {0.5})", "--fp16").record["casts"] == 2
+
+
+@pytest.mark.parametrize("option", ["--fp16", "--fp16-io", "--fp16-weights"])
+def test_a_model_without_standard_operators(native, tmp_path, option):
+    body = "y = ai.onnx.ml.LinearRegressor(x) coefficients=[1.0,2.0] intercepts=[0.5]"
+    converted = Conversion(native, tmp_path, "x: f32[n,2]", body, option, opsets="opset ai.onnx.ml 1")
+    assert "have no such form" in converted.report["hints"][0]
+    x = np.ones((1, 2), np.float16 if option == "--fp16-io" else np.float32)
+    assert open_session(converted.target).run(None, {"x": x})[0] == 3.5
+
+
 LOSSES = {
     "overflow": "h = Mul(a, 60000.0); b = Div(h, 60000.0)",
     "underflow": "g = Mul(a, 0.0001); h = Mul(g, 0.0001); i = Mul(h, 10000.0); b = Mul(i, 10000.0)",
@@ -142,13 +203,22 @@ LOSSES = {
 }
 
 
-@pytest.mark.parametrize("name", LOSSES)
-def test_samples_show_what_needs_float32(native, tmp_path, name):
+# The evaluator has no kernel for these, so the samples run in ONNX Runtime.
+ENDINGS = {
+    "evaluator": "y = Neg(z)",
+    "vendor": "y = com.microsoft.Gelu(z)",
+    "random": "r = RandomNormalLike(z) scale=1e-9; y = Add(z, r)",
+}
+
+
+@pytest.mark.parametrize(("name", "ending"), [*((name, "evaluator") for name in LOSSES), *zip(LOSSES, ["vendor", "random"] * 2, strict=True)])
+def test_samples_show_what_needs_float32(native, tmp_path, name, ending):
     feeds = {"x": np.random.default_rng(0).standard_normal((5, 16)).astype(np.float32)}
     np.savez(tmp_path / "sample.npz", **feeds)
-    body = between_products(LOSSES[name])
-    assert not Conversion(native, tmp_path, ROWS, body, "--fp16").single
-    converted = Conversion(native, tmp_path, ROWS, body, "--fp16", "--inputs-from", tmp_path / "sample.npz")
+    body = between_products(LOSSES[name]).replace("y =", "z =") + "; " + ENDINGS[ending]
+    converted = Conversion(native, tmp_path, ROWS, body, "--fp16", opsets=VENDOR)
+    assert not converted.single - {"Neg", "Gelu", "RandomNormalLike", "Add"}
+    converted = Conversion(native, tmp_path, ROWS, body, "--fp16", "--inputs-from", tmp_path / "sample.npz", opsets=VENDOR)
     assert converted.record["kept"]["the sample inputs"] >= 2
     assert converted.error(feeds) < 0.01
 
@@ -173,6 +243,24 @@ def test_samples_show_errors_that_grow_from_layer_to_layer(native, tmp_path, cha
     assert ("errors that the model amplifies" in converted.record["kept"]) == is_mended
     assert converted.record["constants"] >= 12
     assert (converted.error(feeds) < 0.02) == (chaotic_layers < 16)
+
+
+def test_a_runtime_shows_such_errors_despite_noise(native, tmp_path):
+    feeds = {"x": np.random.default_rng(0).standard_normal((5, 16)).astype(np.float32)}
+    np.savez(tmp_path / "sample.npz", **feeds)
+    for layers in (0, 4):
+        body = chaotic_chain(layers).replace("y = Neg(h16)", "r = RandomNormalLike(h16) scale=0.1; y = Add(h16, r)")
+        converted = Conversion(native, tmp_path, ROWS, body, "--fp16", "--inputs-from", tmp_path / "sample.npz")
+        assert ("errors that the model amplifies" in converted.record["kept"]) == (layers > 0)
+
+
+def test_a_runtime_finds_one_large_element_among_many(native, tmp_path):
+    x = np.random.default_rng(0).standard_normal((3000, 16)).astype(np.float32)
+    x[0, 1] = 1000
+    np.savez(tmp_path / "sample.npz", x=x)
+    body = "h = Mul(x, 100.0); t = Tanh(h); y = com.microsoft.Gelu(t)"
+    converted = Conversion(native, tmp_path, ROWS, body, "--fp16-io", "--inputs-from", tmp_path / "sample.npz", opsets=VENDOR)
+    assert converted.record["kept"]["the sample inputs"] == 2
 
 
 # Only the element in row 1 and column 0 can overflow, so a reader must put each element in its place.

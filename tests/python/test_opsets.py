@@ -66,11 +66,23 @@ LATER_CASES = [
     (23, 24, "q: f32[1,2,3,4], k: f32[1,2,5,4], m: f32[3,5]", "y = Attention(q, k, k, m)"),
 ]
 REFUSALS = [
-    (13, 11, f"{IMAGE}, a: i64[1]", "y = ReduceSum(x, a)", "ReduceSum .* operand axes is not a constant"),
-    (12, 11, IMAGE, "y = ArgMax(x) select_last_index=1", "select_last_index is not 0"),
-    (14, 13, "x: i8[n]", "y = Mul(x, x)", "does not turn i8, i8 into i8"),
-    (18, 17, "x: i32[n]", "y = BitwiseNot(x)", "first appears in opset 18"),
-    (19, 18, "x: f32[n]", 'y = Pad(x, i64[2] {1,1}) mode="wrap"', "mode is wrap"),
+    (13, 11, f"{IMAGE}, a: i64[1]", "y = ReduceSum(x, a) keepdims=0", "ReduceSum .* operand axes is not a constant"),
+    (13, 11, "x: i32[n]", "y = Pow(x, x)", "does not turn i32, i32 into i32"),
+    (26, 25, "x: i32[n]", "y = CumProd(x, 0)", "first appears in opset 26"),
+    (19, 18, "x: f32[n], p: i64[2]", 'y = Pad(x, p) mode="wrap"', "mode is wrap"),
+    (13, 10, "x: f32[n], p: i64[2]", "y = Pad(x, p)", "operand pads is not a constant"),
+    (13, 10, "x: f32[n,c,2,2]", 'y = DepthToSpace(x) blocksize=2 mode="CRD"', "number of its channels is not known"),
+    (13, 10, IMAGE, "z = local.Unknown(x); y = Softmax(z)", "rank of its operand is not known"),
+    (8, 13, IMAGE, "z = local.Unknown(x); y = ImageScaler(z)", "type of its operand is not known"),
+    (24, 13, "q: f32[1,1,2,4], m: f32[2,1]", "y = Attention(q, q, q, m)", "first appears in opset 23"),
+    (17, 13, "x: f32[1,n,1]", "y = DFT(x)", "first appears in opset 17"),
+    (
+        13,
+        9,
+        IMAGE,
+        "y = AveragePool(x) kernel_shape=[3,3] strides=[2,2] pads=[1,1,1,1] ceil_mode=1 count_include_pad=1",
+        "it counts its padding",
+    ),
     (16, 15, IMAGE, "y = RoiAlign(x, f32[1,4] {0,1,3,3}, i64[1] {0})", "half a pixel"),
     (16, 22, IMAGE, "y = RoiAlign(x, f32[1,4] {0,1,3,3}, i64[1] {0})", "only up to opset 21"),
     (12, 11, IMAGE, "z, y = Dropout(x)", "its mask changes"),
@@ -105,6 +117,7 @@ def assert_converts(native, source, opset, *options):
 def test_up_and_down(native, tmp_path, opset, inputs, body):
     newest = assert_converts(native, write_model(native, tmp_path, opset, inputs, body), NEWEST)
     assert_converts(native, newest, 11)
+    assert_converts(native, newest, 9)
 
 
 @pytest.mark.parametrize(("opset", "target", "inputs", "body"), LATER_CASES)
@@ -133,11 +146,11 @@ def test_functions_are_converted_or_inlined(native, tmp_path):
 
 def test_the_ir_version_is_the_one_that_the_opset_needs(native, tmp_path):
     source = write_model(native, tmp_path, 11, IMAGE, "y = Relu(x)")
-    for opset in [*range(29, 10, -1), *range(12, 30)]:
+    for opset in [*range(29, 8, -1), *range(10, 30)]:
         native("optimize", source, source, "--opset", opset)
         model = onnx.load(source)
         assert model.ir_version == onnx.helper.find_min_ir_version_for(model.opset_import)
-    assert "from 11 to" in native.error("optimize", source, source, "--opset", 10, status=2)
+    assert "from 9 to" in native.error("optimize", source, source, "--opset", 8, status=2)
 
 
 def test_a_higher_opset_brings_its_fusions(netlathe, tmp_path):

@@ -93,9 +93,12 @@ void matchSizes(Model& first, const Connection& connection) {
 void raiseOpset(Model& model, int64_t opset) {
   if (model.opsetVersion() == 0 || model.opsetVersion() == opset) return;
   RewriteLog log;
-  if (!convertOpset(model, opset, log)) return;
+  std::optional<std::string> refusal;
+  convertOpset(model, opset, log, refusal).finish();
+  if (!refusal) return;
   optimizeModel(model, {}, log).finish();
-  if (const auto refusal = convertOpset(model, opset, log)) fail(*refusal);
+  convertOpset(model, opset, log, refusal).finish();
+  if (refusal) fail(*refusal);
 }
 
 void joinOpsets(Model& first, const Model& second) {

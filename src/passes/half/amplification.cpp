@@ -5,9 +5,7 @@
 #include <cmath>
 #include <limits>
 
-#include "analysis/evaluator.h"
-#include "kernels/cast.h"
-#include "passes/half/hazards.h"
+#include "passes/half/samples.h"
 
 namespace netlathe::half {
 namespace {
@@ -24,15 +22,11 @@ struct Stretch {
   double loss = 0;
 };
 
-void roundThroughHalf(Datum& datum) {
-  if (datum.array)
-    datum = Datum::tensor(castArray(castArray(*datum.array, ElementType::Float16), ElementType::Float32));
-}
-
 /// The error over the magnitude, of the elements that should be finite.
 double lossOf(const Datum& expected, const Datum& actual) {
   if (!expected.array || expected.array->type() != ElementType::Float32) return 0;
-  if (actual.array->dims() != expected.array->dims()) return 0;
+  if (!actual.array || actual.array->type() != ElementType::Float32 || actual.array->dims() != expected.array->dims())
+    return 0;
   const auto wanted = expected.array->as<float>();
   const auto found = actual.array->as<float>();
   double magnitude = 0;
@@ -49,38 +43,29 @@ double lossOf(const Datum& expected, const Datum& actual) {
 
 class HalfSimulation {
  public:
-  HalfSimulation(const Model& model, std::span<const Sample> samples, std::span<const Outputs> expected)
-      : model_(model), samples_(samples), expected_(expected) {}
+  HalfSimulation(SampleRunner& runner, std::span<const Outputs> expected) : runner_(runner), expected_(expected) {}
 
-  /// The worst of any output, if these stretches compute in f16.
-  double loss(std::span<const Stretch> stretches) const {
-    std::vector<const Unit*> rounded(model_.nodeLimit());
-    for (const Stretch& stretch : stretches) {
-      for (const Unit* unit : stretch.units) rounded[unit->node->number()] = unit;
+  /// The worst loss of any output, if these stretches compute in f16.
+  Steps measure(std::span<const Stretch> stretches, double& loss) {
+    std::vector<const Unit*> rounded;
+    for (const Stretch& stretch : stretches) rounded.insert(rounded.end(), stretch.units.begin(), stretch.units.end());
+    std::vector<Outputs> actual;
+    for (Steps run = runner_.runRounded(std::move(rounded), actual); run.step();) {
+      co_yield (runs_ + run.progress()) / ((2 * kStretches) + 1);
     }
-    EvalHooks hooks;
-    hooks.before = [&rounded](const Node& node, std::span<Datum> operands) {
-      if (!rounded[node.number()]) return;
-      for (const Use& read : rounded[node.number()]->reads) roundThroughHalf(operands[read.index]);
-    };
-    hooks.after = [&rounded](const Node& node, std::span<Datum> results) {
-      if (!rounded[node.number()]) return;
-      for (const Value* result : rounded[node.number()]->defines) roundThroughHalf(results[result->resultIndex()]);
-    };
-    double worst = 0;
-    for (size_t sample = 0; sample < samples_.size(); ++sample) {
-      const Outputs actual = evaluateModel(model_, samples_[sample], {}, hooks);
-      for (size_t index = 0; index < actual.size(); ++index) {
-        worst = std::max(worst, lossOf(expected_[sample][index], actual[index]));
+    ++runs_;
+    loss = 0;
+    for (size_t sample = 0; sample < actual.size(); ++sample) {
+      for (size_t index = 0; index < actual[sample].size(); ++index) {
+        loss = std::max(loss, lossOf(expected_[sample][index], actual[sample][index]));
       }
     }
-    return worst;
   }
 
  private:
-  const Model& model_;
-  std::span<const Sample> samples_;
+  SampleRunner& runner_;
   std::span<const Outputs> expected_;
+  double runs_ = 0;
 };
 
 std::vector<Stretch> openStretches(Units& units) {
@@ -99,12 +84,19 @@ std::vector<Stretch> openStretches(Units& units) {
   return stretches;
 }
 
-/// Moves the stretches that must stay in f32 to the front, and gives their number. That is 0 if half of the weights
-/// are not enough, as when a detector's boxes change their order.
-size_t chooseStretches(const HalfSimulation& simulation, std::span<Stretch> stretches) {
+}  // namespace
+
+/// It keeps nothing if half of the weights are not enough, as when a detector's boxes change their order.
+Steps keepAmplifiedLossesSingle(Units& units, SampleRunner& runner, std::span<const Outputs> expected) {
+  HalfSimulation simulation(runner, expected);
+  std::vector<Stretch> all = openStretches(units);
+  const std::span<Stretch> stretches = all;
+  double loss = 0;
+  for (Steps run = simulation.measure(stretches, loss); run.step();) co_yield run.progress();
+  if (loss <= kTolerableOutputLoss) co_return;
   double allWeights = 0;
   for (Stretch& stretch : stretches) {
-    stretch.loss = simulation.loss({&stretch, 1});
+    for (Steps run = simulation.measure({&stretch, 1}, stretch.loss); run.step();) co_yield run.progress();
     allWeights += stretch.weights;
   }
   // Even a stretch without weights costs something: it runs more slowly.
@@ -112,27 +104,16 @@ size_t chooseStretches(const HalfSimulation& simulation, std::span<Stretch> stre
     return stretch.loss / (1 + stretch.weights + (allWeights / kStretches));
   };
   double keptWeights = 0;
-  for (size_t kept = 0; kept < stretches.size(); ++kept) {
+  size_t kept = 0;
+  for (; loss > kTolerableOutputLoss && kept < stretches.size(); ++kept) {
     std::swap(stretches[kept], *std::ranges::max_element(stretches.subspan(kept), {}, gain));
     keptWeights += stretches[kept].weights;
-    if (keptWeights > allWeights / 2) break;
+    if (keptWeights > allWeights / 2) co_return;
     const auto rest = stretches.subspan(kept + 1);
-    const auto isTolerable = [](const Stretch& stretch) { return stretch.loss <= kTolerableOutputLoss; };
-    if (std::ranges::all_of(rest, isTolerable) && simulation.loss(rest) <= kTolerableOutputLoss) return kept + 1;
+    if (std::ranges::any_of(rest, [](const Stretch& stretch) { return stretch.loss > kTolerableOutputLoss; })) continue;
+    for (Steps run = simulation.measure(rest, loss); run.step();) co_yield run.progress();
   }
-  return 0;
-}
-
-}  // namespace
-
-void keepAmplifiedLossesSingle(Units& units, const Model& model, std::span<const Sample> samples,
-                               std::span<const Outputs> expected) {
-  if (samples.empty()) return;
-  const HalfSimulation simulation(model, samples, expected);
-  std::vector<Stretch> stretches = openStretches(units);
-  if (simulation.loss(stretches) <= kTolerableOutputLoss) return;
-  const size_t kept = chooseStretches(simulation, stretches);
-  for (const Stretch& stretch : std::span(stretches).first(kept)) {
+  for (const Stretch& stretch : stretches.first(kept)) {
     for (Unit* unit : stretch.units) unit->keepSingle("errors that the model amplifies");
   }
 }

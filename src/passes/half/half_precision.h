@@ -5,10 +5,14 @@
 #include <string_view>
 #include <vector>
 
+#include "base/steps.h"
 #include "ir/eval_context.h"
 #include "ir/model.h"
 
 namespace netlathe {
+
+class Runtimes;
+struct RewriteLog;
 
 /// A value for each input of the main graph, as `evaluateModel` takes them.
 using Sample = std::vector<Datum>;
@@ -21,6 +25,8 @@ struct HalfPrecisionSettings {
   /// Weights of the nodes that compute in f32 are stored in f16 too.
   bool storesAllWeights = false;
   std::vector<Sample> samples;
+  /// For samples that the evaluator cannot run. It may be null.
+  Runtimes* runtimes = nullptr;
 };
 
 struct HalfPrecisionRecord {
@@ -32,6 +38,7 @@ struct HalfPrecisionRecord {
 };
 
 /// Converts a verified ONNX model from f32 to f16, and leaves it fit to be written.
-HalfPrecisionRecord convertToHalfPrecision(Model& model, const HalfPrecisionSettings& settings);
+Steps convertToHalfPrecision(Model& model, HalfPrecisionSettings settings, HalfPrecisionRecord& record,
+                             RewriteLog& log);
 
 }  // namespace netlathe

@@ -145,7 +145,9 @@ class HazardSearch {
     const auto keepAround = [this](const Value* value, std::string_view reason) {
       for (const uint32_t each : units_.around(value)) units_.list[each].keepSingle(reason);
     };
-    if (node.has(kQuantizes)) {
+    const bool staysQuantized =
+        node.is("DequantizeLinear") && (units_.quantizesActivations || unit.precision == Precision::Single);
+    if (node.has(kQuantizes) && (staysQuantized || !unpacksWeights(node))) {
       // Runtimes fuse an operator with those that quantize around it, and a Cast between them would prevent that.
       for (const Use& read : unit.reads) keepAround(valueOf(read), "quantization");
       for (const Value* result : unit.defines) keepAround(result, "quantization");

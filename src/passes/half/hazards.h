@@ -2,9 +2,7 @@
 
 // What must stay in f32.
 
-#include <span>
 #include <unordered_map>
-#include <vector>
 
 #include "passes/half/half_precision.h"
 #include "passes/half/units.h"
@@ -31,16 +29,5 @@ class FitCache {
 
 /// From the operators and the constants alone.
 void keepHazardsSingle(Units& units, const Model& model, FitCache& fits);
-
-using Outputs = std::vector<Datum>;
-
-// These two throw Declined if the model cannot be evaluated.
-
-/// From the values that the model computes for one sample. Returns the outputs among them.
-Outputs keepObservedLossesSingle(Units& units, const Model& model, const Sample& inputs);
-
-/// From the outputs that the model would give in f16, beside those that it gives for each sample.
-void keepAmplifiedLossesSingle(Units& units, const Model& model, std::span<const Sample> samples,
-                               std::span<const Outputs> expected);
 
 }  // namespace netlathe::half

@@ -1,3 +1,5 @@
+#include "passes/half/samples.h"
+
 #include <algorithm>
 #include <cmath>
 
@@ -46,11 +48,11 @@ class LossSearch {
   LossSearch(Units& units, const Model& model)
       : units_(units), latest_(model.valueLimit()), isLost_(model.valueLimit()) {}
 
-  void see(const Value* value, const Datum& datum) {
-    if (!isSingle(value) || !datum.array || datum.array->type() != ElementType::Float32) return;
-    const Observation& seen = latest_[value->number()] = observe(datum.array->as<float>());
+  void see(const Value* value, std::span<const float> elements, double peak) {
+    const Observation& seen = latest_[value->number()] = observe(elements);
     const double signal = seen.spread > 0 ? seen.spread : seen.magnitude;
-    if (seen.peak * kHeadroom > kLargestHalf || seen.roundingError > kTolerableLoss * signal) keep(value);
+    if (std::max(seen.peak, peak) * kHeadroom > kLargestHalf || seen.roundingError > kTolerableLoss * signal)
+      keep(value);
   }
 
   /// Each operand may round well, and the result still be of the size of their errors.
@@ -77,16 +79,50 @@ class LossSearch {
   std::vector<bool> isLost_;
 };
 
+/// Leaves the reason in `failure` if the runner cannot run the samples.
+Steps learnWith(std::unique_ptr<SampleRunner> runner, Units& units, const Model& model, std::string& failure) {
+  LossSearch search(units, model);
+  const Observer observer{[&search](const Value& value, std::span<const float> elements, double peak) {
+                            search.see(&value, elements, peak);
+                          },
+                          [&search](const Node& node) { search.checkOperands(node); }};
+  std::vector<Outputs> expected;
+  failure.clear();
+  try {
+    for (Steps run = runner->observe(observer, expected); run.step();) co_yield run.progress() / 4;
+    for (Steps run = keepAmplifiedLossesSingle(units, *runner, expected); run.step();) {
+      co_yield (1 + (3 * run.progress())) / 4;
+    }
+  } catch (const Error& error) {
+    failure = error.what();
+  }
+}
+
 }  // namespace
 
-Outputs keepObservedLossesSingle(Units& units, const Model& model, const Sample& inputs) {
-  LossSearch search(units, model);
-  for (size_t index = 0; index < inputs.size(); ++index) search.see(model.mainGraph()->inputs()[index], inputs[index]);
-  const auto after = [&search](const Node& node, std::span<Datum> results) {
-    for (size_t index = 0; index < results.size(); ++index) search.see(node.output(index), results[index]);
-    search.checkOperands(node);
-  };
-  return evaluateModel(model, inputs, {}, {.after = after});
+/// The evaluator comes first, as it is the same everywhere and sees into subgraphs. But a runtime is far faster.
+Steps learnFromSamples(Units& units, const Model& model, const HalfPrecisionSettings& settings) {
+  constexpr uint64_t kFewSteps = uint64_t{1} << 30;
+  if (settings.samples.empty()) co_return;
+  std::string declined;
+  for (Steps run = learnWith(runnerInEvaluator(model, settings.samples, kFewSteps), units, model, declined);
+       run.step();) {
+    co_yield run.progress() / 8;
+  }
+  if (declined.empty()) co_return;
+  std::string failed = "there is no runtime here";
+  if (settings.runtimes) {
+    for (Steps run = learnWith(runnerInRuntime(model, settings.samples, *settings.runtimes), units, model, failed);
+         run.step();) {
+      co_yield run.progress();
+    }
+  }
+  if (failed.empty()) co_return;
+  for (Steps run = learnWith(runnerInEvaluator(model, settings.samples, EvalLimits().steps), units, model, declined);
+       run.step();) {
+    co_yield run.progress();
+  }
+  if (!declined.empty()) fail("the sample inputs cannot be evaluated (", declined, ") nor run: ", failed);
 }
 
 }  // namespace netlathe::half

@@ -16,8 +16,9 @@ constexpr std::string_view kNoHalfForm = "no f16 form";
 
 /// ONNX Runtime's own operators whose floats have one type, apart from statistics.
 constexpr std::string_view kVendorOperatorsWithHalfForm =
-    "Attention BiasGelu FastGelu FusedMatMul Gelu GroupQueryAttention MultiHeadAttention QuickGelu RotaryEmbedding "
-    "SimplifiedLayerNormalization SkipLayerNormalization SkipSimplifiedLayerNormalization";
+    "Attention BiasGelu FastGelu FusedMatMul GatherBlockQuantized Gelu GroupQueryAttention MatMulNBits "
+    "MultiHeadAttention QuickGelu RotaryEmbedding SimplifiedLayerNormalization SkipLayerNormalization "
+    "SkipSimplifiedLayerNormalization";
 
 bool readsAnyFloat(const Node& node) { return node.has(kReadsShapeOnly) || node.is("Cast"); }
 
@@ -41,6 +42,8 @@ bool hasHalfForm(const Unit& unit) {
       !std::ranges::all_of(node.outputs(), hasPlainType)) {
     return false;
   }
+  // ONNX Runtime has a kernel for these, which then fails.
+  if (node.isAnyOf("ScatterElements ScatterND") && node.stringAttribute("reduction", "none") != "none") return false;
   const Signature* signature = node.op().signature;
   if (!signature) return hasWord(kVendorOperatorsWithHalfForm, node.op().type);
   const auto parameter = [](std::span<const Parameter> all, size_t index) {
@@ -52,10 +55,22 @@ bool hasHalfForm(const Unit& unit) {
     if ((operand.types & typeBit(ElementType::Float16)) == 0) return false;
     groups[operand.group] = operand.group != 0;
   }
+  if (node.is("DequantizeLinear")) return node.intAttribute("output_dtype", 0) == 0;
   // Any other result has its type from an attribute, or only one type.
   return std::ranges::all_of(unit.defines, [&](const Value* result) {
     return groups.test(parameter(signature->outputs, result->resultIndex()).group);
   });
+}
+
+/// ONNX Runtime 1.32 crashes while it optimizes a MatMul behind a Transpose in f16 that moves the first axis to one of
+/// the last two places.
+bool transposesBatchOfProduct(const Node& node) {
+  Ints order = node.is("Transpose") ? node.intsAttribute("perm") : Ints{};
+  const auto first = std::ranges::find(order, 0);
+  if (order.size() < 3 || first == order.end() || order.end() - first > 2) return false;
+  order.erase(first);
+  return std::ranges::is_sorted(order) &&
+         std::ranges::any_of(node.output()->uses(), [](const Use& use) { return use.node->op().type == "MatMul"; });
 }
 
 /// The index of the value that each place of a control-flow node belongs to.
@@ -74,6 +89,11 @@ Passage passageOf(const Node& node) {
 }
 
 }  // namespace
+
+bool unpacksWeights(const Node& node) {
+  if (node.is("DequantizeLinear")) return node.input(0)->kind() == ValueKind::Constant;
+  return !node.isOpaque() && hasWord("GatherBlockQuantized MatMulNBits", node.op().type);
+}
 
 Units::Units(const Model& model, bool withHalfInterface)
     : readers_(model.valueLimit()), definers_(model.valueLimit(), kNoUnit) {
@@ -119,6 +139,8 @@ void Units::addNode(Node* node) {
   }
   if (node->kept) data.keepSingle("kept by name");
   if (!hasHalfForm(data)) data.keepSingle(kNoHalfForm);
+  if (transposesBatchOfProduct(*node)) data.keepSingle("a fault of ONNX Runtime");
+  quantizesActivations |= node->has(kQuantizes) && !unpacksWeights(*node);
   add(std::move(data));
   add(std::move(fixed));
 }

@@ -37,6 +37,9 @@ inline bool isSingle(const Value* value) {
 /// A constant that is large enough for its size to matter.
 inline bool isWeight(const Value* value) { return value->constant() && value->tensor->count() > kMaxContents; }
 
+/// It reads quantized weights, and gives floats of the type of their scales.
+bool unpacksWeights(const Node& node);
+
 /// Every definition of an f32 value that is no constant, and every read that cares for its type, is in one unit.
 class Units {
  public:
@@ -44,6 +47,8 @@ class Units {
   Units(const Model& model, bool withHalfInterface);
 
   std::vector<Unit> list;
+  /// Some node quantizes more than weights.
+  bool quantizesActivations = false;
 
   std::span<const uint32_t> readersOf(const Value* value) const { return readers_[value->number()]; }
   /// Those that read it, and the one that defines it.

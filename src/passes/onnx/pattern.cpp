@@ -221,7 +221,9 @@ Value* buildTerm(Patch& patch, const PatternTerm& term, const Match& names, Elem
   for (const PatternTerm& operand : term.operands) {
     if (!operands.emplace_back(buildTerm(patch, operand, names, type))) return nullptr;
   }
-  return hasKernel(patch, term.op, type) ? patch.op(term.op, std::move(operands)) : nullptr;
+  // The driver asks the target, and lets it pass what a decomposition only needs on its way.
+  const bool exists = patch.versionOf(term.op) != 0 && portableProfile().mayMake(term.op, type);
+  return exists ? patch.op(term.op, std::move(operands)) : nullptr;
 }
 
 }  // namespace

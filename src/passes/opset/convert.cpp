@@ -13,6 +13,7 @@
 #include "passes/opset/ir_version.h"
 #include "passes/opset/missing_operators.h"
 #include "passes/opset/steps.h"
+#include "passes/pacing.h"
 
 namespace netlathe {
 namespace onnx {
@@ -53,28 +54,33 @@ class OpsetConversion {
  public:
   OpsetConversion(Rewriter& rewriter, int64_t opset) : rewriter_(rewriter), model_(rewriter.model()), opset_(opset) {}
 
-  std::optional<std::string> run() {
+  Steps run(std::optional<std::string>& refusal) {
     enlist(model_.mainGraph(), model_.header.opsets);
     for (Function* function : model_.functions()) enlist(function->body, function->opsets);
     if (model_.opsetVersion() == 0) model_.header.opsets.push_back({"", opset_});
     model_.resolveOperators();
-    std::string refusal;
     size_t refused = 0;
-    for (const Pending& pending : pending_) {
+    for (size_t index = 0; index < pending_.size(); ++index) {
       try {
-        draft(pending);
+        draft(pending_[index]);
       } catch (const Inexpressible& reason) {
-        if (refused++ > 0) continue;
-        refusal = cat(pending.node->describe(), " cannot be expressed in opset ", opset_, ": ", reason.what());
+        if (refused++ == 0) {
+          refusal =
+              cat(pending_[index].node->describe(), " cannot be expressed in opset ", opset_, ": ", reason.what());
+        }
       }
+      if (endsStep(index)) co_yield 0.5 * static_cast<double>(index) / static_cast<double>(pending_.size());
     }
-    if (refused == 0) {
-      commit();
-      return std::nullopt;
+    if (refused > 1) *refusal += cat(" (nor can ", refused - 1, refused == 2 ? " other node)" : " other nodes)");
+    if (refused > 0) co_return revert();
+    // Drafts read results that are about to be replaced, so all of them are attached first.
+    for (const Change& change : changes_) {
+      for (Node* drafted : change.patch.drafts()) model_.attach(drafted);
     }
-    revert();
-    return refused == 1 ? refusal
-                        : cat(refusal, " (nor can ", refused - 1, refused == 2 ? " other node)" : " other nodes)");
+    for (size_t index = 0; index < changes_.size(); ++index) {
+      if (changes_[index].successor) succeed(changes_[index]);
+      if (endsStep(index)) co_yield 0.5 + (0.5 * static_cast<double>(index) / static_cast<double>(changes_.size()));
+    }
   }
 
  private:
@@ -110,10 +116,18 @@ class OpsetConversion {
     return *entry->second;
   }
 
+  static void rename(NodeForm& form, int64_t version, std::string_view Renaming::* from,
+                     std::string_view Renaming::* to) {
+    for (const Renaming& renaming : renamings()) {
+      if (renaming.since == version && renaming.*from == form.type) form.type = renaming.*to;
+    }
+  }
+
   /// Takes the form across each version between two opsets, in either direction.
   void cross(NodeForm& form, int64_t from, bool isMalformed) {
     const bool isUp = from < opset_;
     for (int64_t at = from; at != opset_; at += isUp ? 1 : -1) {
+      if (!isUp) rename(form, at, &Renaming::newer, &Renaming::older);
       const auto versions = standardVersions(form.type);
       const auto newer = std::ranges::find(versions, isUp ? at + 1 : at,
                                            [](const OperatorVersion& each) { return int64_t{each.signature.since}; });
@@ -127,6 +141,7 @@ class OpsetConversion {
       }
       if (adapter) adapter(form);
       dropNeutralAttributes(form, step, isUp ? newer->signature : older);
+      if (isUp) rename(form, at + 1, &Renaming::older, &Renaming::newer);
     }
   }
 
@@ -136,13 +151,15 @@ class OpsetConversion {
     const std::string& type = node.op().type;
     const auto versions = standardVersions(type);
     const Signature* before = findSignature(kStandardDomain, type, pending.from);
-    // A vendor's operator or a local function. ONNX Runtime's early LayerNormalization became the standard one.
+    // A vendor's operator, an experimental one or a local function. Two of them became standard as they were.
     if (!before && (versions.empty() || versions[0].signature.since > pending.from)) {
-      if (!node.op().signature || (type == "LayerNormalization" && !node.malformed)) return;
+      const bool isReplacedLater = hasWord("ConstantFill DynamicSlice", type);
+      if (isExperimental(node) && opset_ >= 10 && !isReplacedLater) refuseNode("the type of its operand is not known");
+      if (!node.op().signature || (hasWord("LayerNormalization ThresholdedRelu", type) && !node.malformed)) return;
       refuseNode("there its name means a standard operator");
     }
     if (before && before == node.op().signature) return;
-    if (pending.from > opset_ && !node.op().signature) {
+    if (pending.from > opset_ && !node.op().signature && std::ranges::count(renamings(), type, &Renaming::newer) == 0) {
       if (!before) return;
       refuseNode("the operator first appears in opset ",
                  std::ranges::find(versions, false, &OperatorVersion::deprecated)->signature.since);
@@ -170,7 +187,7 @@ class OpsetConversion {
     const Node& node = *change.original;
     Node* successor = change.patch.node(form.type, form.inputs, node.outputs().size(), std::move(form.attributes));
     for (size_t index = node.outputs().size(); index-- > 0;) {
-      if (!node.output(index)) model_.omitOutput(successor, index);
+      if (!node.output(index)) change.patch.omitResult(successor, index);
     }
     change.successor = successor;
     change.firstResult = form.restoreResult ? form.restoreResult(successor->output()) : successor->output();
@@ -185,16 +202,6 @@ class OpsetConversion {
 
   static Value* resultOf(const Change& change, size_t index) {
     return index == 0 ? change.firstResult : change.successor->output(index);
-  }
-
-  void commit() {
-    // Drafts read results that are about to be replaced, so all of them are attached first.
-    for (const Change& change : changes_) {
-      for (Node* drafted : change.patch.drafts()) model_.attach(drafted);
-    }
-    for (const Change& change : changes_) {
-      if (change.successor) succeed(change);
-    }
   }
 
   void succeed(const Change& change) {
@@ -245,19 +252,25 @@ void checkTargetOpset(const Model& model, uint64_t opset) {
   if (&model.dialect() != &onnxDialect()) fail("only an ONNX model has an opset");
 }
 
-std::optional<std::string> convertOpset(Model& model, int64_t opset, RewriteLog& log) {
+Steps convertOpset(Model& model, int64_t opset, RewriteLog& log, std::optional<std::string>& refusal) {
+  refusal.reset();
   const int64_t from = model.opsetVersion();
   prepareModel(model);
   inferModel(model);
   Rewriter rewriter(model, {}, {});
-  onnx::spellOutMissingOperators(rewriter, opset);
-  auto refusal = onnx::OpsetConversion(rewriter, opset).run();
+  onnx::replaceWithdrawnOperators(rewriter, opset);
+  for (Steps spelling = onnx::spellOutMissingOperators(rewriter, opset); spelling.step();) {
+    co_yield spelling.progress() / 2;
+  }
+  onnx::OpsetConversion conversion(rewriter, opset);
+  for (Steps converting = conversion.run(refusal); converting.step();) co_yield (1 + converting.progress()) / 2;
+  // Some need an operator that only the new opset has.
+  if (!refusal) onnx::replaceWithdrawnOperators(rewriter, opset);
   std::ranges::move(rewriter.log().rewrites, std::back_inserter(log.rewrites));
-  if (refusal) return refusal;
+  if (refusal) co_return;
   int64_t& irVersion = model.header.irVersion;
   if (opset > from) irVersion = std::max(irVersion, onnx::irVersionOfOpset(opset));
   if (opset < from) irVersion = std::min(irVersion, onnx::neededIrVersion(model));
-  return std::nullopt;
 }
 
 }  // namespace netlathe

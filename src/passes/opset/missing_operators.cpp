@@ -1,121 +1,121 @@
 #include "passes/opset/missing_operators.h"
 
 #include <algorithm>
-#include <array>
 
 #include "base/text.h"
-#include "kernels/cast.h"
 #include "ops/onnx/dialect.h"
-#include "passes/onnx/build.h"
+#include "passes/onnx/decompose/formula.h"
 #include "passes/opset/convert.h"
+#include "passes/opset/older_forms.h"
+#include "passes/pacing.h"
 #include "passes/passes.h"
 
 namespace netlathe {
 namespace onnx {
 namespace {
 
-Value* castForOlderOpset(Patch& patch, Value* x, ElementType type, const Attributes& attributes = {}) {
-  return patch.op("Cast", {x}, withAttribute(attributes, "to", static_cast<int64_t>(type)));
+const Parameter& parameterOf(const Signature& signature, size_t index) {
+  return signature.inputs[std::min(index, signature.inputs.size() - 1)];
 }
 
-bool splitComparison(const Node& node, Patch& patch) {
-  Value* strictly = patch.op(node.is("LessOrEqual") ? "Less" : "Greater", node.inputList());
-  return patch.replace(node.output(), patch.op("Or", {strictly, patch.op("Equal", node.inputList())}));
+/// The types that an operand may have in `opset`. No rule spells an operator out in bf16.
+TypeSet olderTypes(const Node& node, size_t index, int64_t opset) {
+  const Signature* older = findSignature(kStandardDomain, node.op().type, opset);
+  if (!older) return parameterOf(*node.op().signature, index).types & ~typeBit(ElementType::BFloat16);
+  // An operand that was an attribute, or that had another place.
+  if (index >= older->inputs.size() || (index > 0 && node.is("Resize"))) return ~TypeSet{0};
+  // ONNX Runtime has this gap.
+  const bool lacksBytes = opset < 11 && node.is("DepthToSpace");
+  return older->inputs[index].types & ~(lacksBytes ? typeBit(ElementType::Int8) | typeBit(ElementType::Uint8) : 0);
 }
 
-bool nameCastType(const Node& node, Patch& patch) {
-  const ElementType type = node.input(1)->element();
-  return type != ElementType::Undefined &&
-         patch.replace(node.output(), castForOlderOpset(patch, node.input(0), type, node.attributes));
-}
-
-bool selectIntegerExtreme(const Node& node, Patch& patch) {
-  if (!isInteger(node.output()->element())) return false;
-  Value* best = node.input(0);
-  for (size_t index = 1; index < node.inputs().size(); ++index) {
-    Value* other = node.input(index);
-    const bool isFloor = node.is("Max") || (node.is("Clip") && index == 1);
-    if (other) best = patch.op("Where", {patch.op(isFloor ? "Less" : "Greater", {best, other}), other, best});
+std::optional<size_t> operandOfNewerType(const Node& node, int64_t opset) {
+  for (size_t index = 0; index < node.inputs().size(); ++index) {
+    const Value* operand = node.input(index);
+    const bool isTyped = operand && operand->type.isTensor() && operand->element() != ElementType::Undefined;
+    if (isTyped && (olderTypes(node, index, opset) & typeBit(operand->element())) == 0) return index;
   }
-  return patch.replace(node.output(), best);
+  return std::nullopt;
 }
 
-bool matchExponentType(const Node& node, Patch& patch) {
-  Value* base = node.input(0);
-  const auto exponent = node.input(1)->scalar();
-  if (!isFloat(base->element()) || base->element() == node.input(1)->element()) return false;
-  if (!holdsEveryValue(base->element(), node.input(1)->element()) &&
-      !(exponent && roundTo(base->element(), *exponent) == *exponent)) {
-    return false;
+/// Undefined if there is none. Integers wrap around alike in a wider integer, but not in a float.
+ElementType widerType(const Node& node, ElementType narrow, TypeSet allowed) {
+  using enum ElementType;
+  const bool onlyChooses = node.has(kMovesData) || node.isAnyOf("ArgMax ArgMin MaxPool ReduceMax ReduceMin Relu TopK");
+  for (const ElementType wide : {Int32, Int64, Float32, Float64}) {
+    if ((allowed & typeBit(wide)) == 0 || !holdsEveryValue(wide, narrow)) continue;
+    // The product of two u16 overflows i32.
+    if (onlyChooses || (isFloat(wide) == isFloat(narrow) && !(narrow == Uint16 && wide == Int32))) return wide;
   }
-  return patch.replace(node, patch.rebuildWith(node, 1, castForOlderOpset(patch, node.input(1), base->element())));
+  return Undefined;
 }
 
-bool selectTriangle(const Node& node, Patch& patch) {
-  Value* x = node.input(0);
-  if (!isReal(x->element())) return false;
-  const auto number = [&patch](double value) { return patch.scalar(ElementType::Int64, value); };
-  const auto positions = [&](double axis) {
-    return patch.op("Range", {number(0), patch.op("Gather", {patch.op("Shape", {x}), number(axis)}), number(1)});
-  };
-  Value* diagonal = patch.op("Sub", {positions(-1), unsqueeze(patch, positions(-2), {1})});
-  Value* outside = patch.op(node.intAttribute("upper", 1) != 0 ? "Less" : "Greater",
-                            {diagonal, node.input(1) ? node.input(1) : number(0)});
-  return patch.replace(node.output(), x->element() == ElementType::Bool
-                                          ? patch.op("And", {x, patch.op("Not", {outside})})
-                                          : patch.op("Where", {outside, patch.scalar(x->element(), 0), x}));
+bool computeInWiderType(const Node& node, Patch& patch) {
+  const int64_t opset = patch.remembered<Destination>().opset;
+  const auto misfit = operandOfNewerType(node, opset);
+  if (!misfit || node.has(kQuantizes) || node.is("BitCast") || !node.subgraphs().empty()) return false;
+  const ElementType narrow = node.input(*misfit)->element();
+  const ElementType wide = widerType(node, narrow, olderTypes(node, *misfit, opset));
+  const TypeSet castable = findSignature(kStandardDomain, "Cast", opset)->inputs[0].types;
+  if (wide == ElementType::Undefined || (castable & typeBit(narrow)) == 0) return false;
+  const auto groupOf = [&node](size_t index) { return parameterOf(*node.op().signature, index).group; };
+  Values operands = node.inputList();
+  for (size_t index = 0; index < operands.size(); ++index) {
+    const bool follows = index == misfit || (groupOf(index) != 0 && groupOf(index) == groupOf(*misfit));
+    if (follows) operands[index] = converted(patch, operands[index], wide);
+  }
+  Values results;
+  for (Value* result : patch.rebuild(node, std::move(operands))->outputs()) {
+    const ElementType type = result ? node.output(result->resultIndex())->element() : ElementType::Undefined;
+    // The largest of no elements is the lowest number, which is not 0 but means false.
+    const bool isTruth = type == ElementType::Bool && result->element() != type;
+    results.push_back(isTruth ? patch.op("Greater", {result, patch.scalar(wide, 0)}) : converted(patch, result, type));
+  }
+  return spellOutAll(node, patch, results);
 }
 
-bool scaleElu(const Node& node, Patch& patch) {
-  if (!isFloat(node.input(0)->element())) return false;
-  Value* alpha = patch.scalar(node.input(0)->element(), node.floatAttribute("alpha", 1));
-  return patch.replace(node.output(),
-                       patch.op("Mul", {patch.op("Elu", {patch.op("Div", {node.input(0), alpha})}), alpha}));
-}
-
-/// For the operators that no fusion makes. The pass "decompose" has the others.
-constexpr std::array kOlderFormRules{
-    Rule{"older-comparison", Exactness::Exact, "a <= b is a < b or a = b", "LessOrEqual GreaterOrEqual",
-         splitComparison},
-    Rule{"older-cast", Exactness::Exact, "CastLike is a Cast to the type of its second operand", "CastLike",
-         nameCastType},
-    Rule{"older-extreme", Exactness::Exact, "The larger or smaller of two integers is a Where", "Clip Max Min",
-         selectIntegerExtreme},
-    Rule{"older-power", Exactness::Rounding, "An exponent takes the type of the base, which holds it", "Pow",
-         matchExponentType},
-    Rule{"older-triangle", Exactness::Exact, "Trilu selects by the difference of column and row", "Trilu",
-         selectTriangle},
-    Rule{"older-celu", Exactness::Rounding, "Celu(x) = a * Elu(x / a)", "Celu", scaleElu},
-};
+constexpr Rule kWiderTypeRule{"older-type", Exactness::Rounding,
+                              "An operator computes in a wider type that the opset has", "", computeInWiderType};
 
 bool isMissingIn(const Node& node, int64_t opset) {
-  // ONNX Runtime runs Swish only in the opset that brought it.
-  if (node.is("Swish")) return node.version() != opset;
-  if (!node.op().isStandard || node.isOpaque() || !node.op().signature || node.version() <= opset) return false;
   const Signature* older = findSignature(kStandardDomain, node.op().type, opset);
-  return !older || (fitsSignature(node, *older) && !typesFitSignature(node, *older));
+  // ONNX Runtime runs Swish only in the opset that brought it.
+  return !older || node.is("Swish") || (fitsSignature(node, *older) && !typesFitSignature(node, *older));
 }
 
-bool trySpellingOut(Rewriter& rewriter, const Node& node, std::span<const Rule> rules) {
-  for (const Rule& rule : rules) {
-    if (std::ranges::count(splitWords(rule.operators), node.op().type) == 0) continue;
-    Patch patch = rewriter.startPatch(node.graph());
-    patch.allowMoreNodes();
-    if (rule.apply(node, patch)) return rewriter.commit(rule, patch);
-    rewriter.discard(patch);
+void spellOutFor(Rewriter& rewriter, const Node& node, int64_t opset) {
+  if (!node.op().isStandard || node.isOpaque() || !node.op().signature) return;
+  if (node.is("Swish") ? node.version() == opset : node.version() <= opset) return;
+  const bool isMissing = isMissingIn(node, opset);
+  const auto tries = [&](const Rule& rule) {
+    return hasWord(rule.operators, node.op().type) && trySpellingOut(rewriter, node, rule);
+  };
+  for (const auto forms : {olderArithmetic(), olderIndexing(), olderSampling(), olderSignals()}) {
+    for (const OlderForm& form : forms) {
+      if ((form.since == 0 ? isMissing : opset < form.since) && tries(form.rule)) return;
+    }
   }
-  return false;
+  if (isMissing && std::ranges::any_of(kDecomposePass.rules, tries)) return;
+  trySpellingOut(rewriter, node, kWiderTypeRule);
 }
 
 }  // namespace
 
-void spellOutMissingOperators(Rewriter& rewriter, int64_t opset) {
+bool trySpellingOut(Rewriter& rewriter, const Node& node, const Rule& rule) {
+  Patch patch = rewriter.startPatch(node.graph());
+  patch.allowMoreNodes();
+  if (rule.apply(node, patch)) return rewriter.commit(rule, patch);
+  rewriter.discard(patch);
+  return false;
+}
+
+Steps spellOutMissingOperators(Rewriter& rewriter, int64_t opset) {
+  rewriter.memory().get<Destination>().opset = opset;
   // New nodes get the next numbers, so the loop reaches them too.
   const Model& model = rewriter.model();
   for (uint32_t number = 0; number < model.nodeLimit(); ++number) {
-    const Node& node = *model.node(NodeId{number});
-    if (!node.isAlive() || !isMissingIn(node, opset) || trySpellingOut(rewriter, node, kOlderFormRules)) continue;
-    trySpellingOut(rewriter, node, kDecomposePass.rules);
+    if (const Node& node = *model.node(NodeId{number}); node.isAlive()) spellOutFor(rewriter, node, opset);
+    if (endsStep(number)) co_yield static_cast<double>(number) / model.nodeLimit();
   }
 }
 
@@ -124,7 +124,7 @@ void spellOutMissingOperators(Rewriter& rewriter, int64_t opset) {
 Strings fusionsBeyond(int64_t opset) {
   Strings names;
   for (const Rule& rule : kDecomposePass.rules) {
-    if (onnx::findSignature(onnx::kStandardDomain, rule.operators, opset)) continue;
+    if (rule.undoes.empty() || onnx::findSignature(onnx::kStandardDomain, rule.operators, opset)) continue;
     for (const std::string_view name : splitWords(rule.undoes)) names.emplace_back(name);
   }
   return names;

@@ -1,8 +1,11 @@
 #include <algorithm>
+#include <cmath>
 #include <utility>
 
+#include "kernels/float_format.h"
 #include "ops/onnx/accessors.h"
 #include "passes/onnx/build.h"
+#include "passes/onnx/decompose/formula.h"
 #include "passes/opset/adapters.h"
 
 namespace netlathe::onnx {
@@ -22,6 +25,15 @@ void moveFloatToOperand(NodeForm& form, std::string_view name, size_t index) {
   form.drop(name);
 }
 
+void moveOperandToFloat(NodeForm& form, size_t index, std::string_view name) {
+  if (!form.input(index)) return;
+  const auto number = form.input(index)->scalar();
+  if (!number) refuseNode("its operand ", name, " is not a constant");
+  if (roundTo(ElementType::Float32, *number) != *number && !std::isnan(*number))
+    refuseNode("f32 does not hold its ", name);
+  form.set(name, static_cast<float>(*number));
+}
+
 /// Outside training, it is all true from version 12 on, and left open before.
 void forbidDropoutMask(const NodeForm& form) {
   if (const Value* mask = form.original.output(1); mask && mask->isUsed()) refuseNode("its mask changes in version 12");
@@ -38,10 +50,6 @@ Ints constantInts(const NodeForm& form, size_t index, std::string_view what) {
 const Dims& operandSizes(const NodeForm& form) {
   if (!form.input(0)->shape()) refuseNode("the rank of its operand is not known");
   return *form.input(0)->shape();
-}
-
-Value* sizeAlong(Patch& patch, Value* x, int64_t axis) {
-  return patch.op("Gather", {patch.op("Shape", {x}), patch.ints({axis})});
 }
 
 void forbidValue(const NodeForm& form, std::string_view attribute, std::string_view value) {
@@ -76,6 +84,12 @@ void lowerReduction(NodeForm& form) {
 void raiseClip(NodeForm& form) {
   moveFloatToOperand(form, "min", 1);
   moveFloatToOperand(form, "max", 2);
+}
+
+void lowerClip(NodeForm& form) {
+  moveOperandToFloat(form, 1, "min");
+  moveOperandToFloat(form, 2, "max");
+  form.inputs.resize(1);
 }
 
 void raiseDropoutRatio(NodeForm& form) {
@@ -114,6 +128,12 @@ void raisePad(NodeForm& form) {
   moveFloatToOperand(form, "value", 2);
 }
 
+void lowerPad(NodeForm& form) {
+  form.set("pads", constantInts(form, 1, "pads"));
+  moveOperandToFloat(form, 2, "value");
+  form.inputs.resize(1);
+}
+
 void lowerPadAxes(NodeForm& form) {
   if (!form.input(3)) return;
   const size_t rank = operandSizes(form).size();
@@ -127,7 +147,8 @@ void lowerPadAxes(NodeForm& form) {
     picks[*axis + rank] = static_cast<int64_t>(index + axes.size());
   }
   Patch& patch = form.patch;
-  form.inputs[1] = patch.op("Gather", {concat(patch, {form.input(1), patch.ints({0})}, 0), patch.ints(picks)});
+  form.inputs[1] =
+      settled(patch, patch.op("Gather", {concat(patch, {form.input(1), patch.ints({0})}, 0), patch.ints(picks)}));
   form.inputs.resize(3);
 }
 
@@ -135,6 +156,15 @@ void raiseSlice(NodeForm& form) {
   moveIntsToOperand(form, "starts", 1);
   moveIntsToOperand(form, "ends", 2);
   moveIntsToOperand(form, "axes", 3);
+}
+
+void lowerSlice(NodeForm& form) {
+  form.set("starts", constantInts(form, 1, "starts"));
+  form.set("ends", constantInts(form, 2, "ends"));
+  if (form.input(3)) form.set("axes", constantInts(form, 3, "axes"));
+  const Ints steps = form.input(4) ? constantInts(form, 4, "steps") : Ints{};
+  if (steps != Ints(steps.size(), 1)) refuseNode("its steps are not 1");
+  form.inputs.resize(1);
 }
 
 void raiseSplitSizes(NodeForm& form) { moveIntsToOperand(form, "split", 1); }
@@ -176,6 +206,13 @@ void lowerSplitCount(NodeForm& form) {
 void raiseTopK(NodeForm& form) {
   form.setInput(1, form.patch.ints({form.get<int64_t>("k", 0)}));
   form.drop("k");
+}
+
+void lowerTopK(NodeForm& form) {
+  const Ints count = constantInts(form, 1, "K");
+  if (count.size() != 1) refuseNode("its K is not one number");
+  form.set("k", count[0]);
+  form.inputs.resize(1);
 }
 
 void lowerShapeRange(NodeForm& form) {

@@ -6,6 +6,7 @@
 #include <utility>
 
 #include "passes/onnx/build.h"
+#include "passes/onnx/decompose/formula.h"
 #include "passes/opset/adapters.h"
 
 namespace netlathe::onnx {
@@ -110,6 +111,32 @@ void requireMatrix(NodeForm& form) {
   if (operandSizes(form).size() != 2) refuseNode("its first operand is not a matrix");
 }
 
+void addGemmBias(NodeForm& form) {
+  if (form.input(2)) return;
+  if (form.input(0)->element() == ElementType::Undefined) refuseNode("the type of its operand is not known");
+  form.setInput(2, form.patch.constant(Array(form.input(0)->element(), {1})));
+}
+
+/// Version 10 finds only the largest, and always sorts them.
+void lowerTopKOrder(NodeForm& form) {
+  lowerNegativeAxes(form);
+  if (form.get<int64_t>("largest", 1) != 0) return;
+  form.inputs[0] = form.patch.op("Neg", {form.input(0)});
+  form.restoreResult = [&patch = form.patch](Value* values) { return patch.op("Neg", {values}); };
+}
+
+void requireCarriedValue(NodeForm& form) {
+  if (form.inputs.size() < 3) refuseNode("it carries no value");
+}
+
+void requireLikeBranches(NodeForm& form) {
+  const auto first = form.original.graphAttribute("then_branch")->outputs();
+  const auto second = form.original.graphAttribute("else_branch")->outputs();
+  for (size_t index = 0; index < std::min(first.size(), second.size()); ++index) {
+    if (contradict(first[index]->type, second[index]->type)) refuseNode("its branches give different shapes");
+  }
+}
+
 void requireIntegerRemainder(NodeForm& form) {
   if (form.get<int64_t>("fmod", 0) == 0 && !isInteger(form.input(0)->element())) {
     refuseNode("it rounds a quotient of floats down");
@@ -167,30 +194,35 @@ void refuseWithoutKernel(NodeForm& /*form*/) {
 constexpr std::string_view kReductionsOf18 =
     "ReduceL1 ReduceL2 ReduceLogSum ReduceLogSumExp ReduceMax ReduceMean ReduceMin ReduceProd ReduceSumSquare";
 
-// No step before version 12 is ever taken downwards.
+// No step before version 10 is ever taken downwards.
 constexpr auto kVersionSteps = std::to_array<VersionStep>({
+    {"ArgMax ArgMin Compress Concat Flatten Hardmax LogSoftmax ReduceSum Softmax Split Squeeze Unsqueeze", 11, "",
+     nullptr, lowerNegativeAxes},
     {"ArgMax ArgMin", 12, "select_last_index=0"},
     {"Attention", 24, "", raiseAttentionMask, lowerAttentionMask},
     {"Attention", 25, "left_window_size=-1 right_window_size=-1"},
-    {"AveragePool MaxPool", 10, ""},
+    {"AveragePool MaxPool", 10, "dilations=1", nullptr, lowerCeilMode},
     {"AveragePool", 19, "dilations=1"},
-    {"AveragePool MaxPool", 22, "", requireSameWindows, requireSameWindows},
+    {"AveragePool MaxPool", 22, "", requireSameWindows, lowerLastWindow},
     {"BatchNormalization", 9, "spatial=1"},
     {"BatchNormalization", 14, "training_mode=0", requireInference, requireInference},
     {"Cast CastLike QuantizeLinear", 19, "saturate=*"},
     {"Cast CastLike", 24, "round_mode=*", requireSameSaturation, requireSameSaturation},
     {"CausalConvWithState", 29, "dilation=1"},
-    {"Clip", 11, "", raiseClip},
-    {"Constant DepthToSpace Gemm Loop TopK", 11, ""},
+    {"Clip", 11, "", raiseClip, lowerClip},
+    {"Constant", 11, ""},
     {"Constant", 12, ""},
     {"DFT", 20, "", raiseFourierAxis, lowerFourierAxis},
+    {"DepthToSpace", 11, "", nullptr, lowerBlockOrder},
     {"DequantizeLinear QuantizeLinear", 13, "axis=*", nullptr, requireOneScale},
     {"DequantizeLinear QuantizeLinear", 21, "block_size=0 output_dtype=*"},
     {"DequantizeLinear", 23, "output_dtype=*"},
     {"DequantizeLinear QuantizeLinear", 28, "", refuseWithoutKernel<28>},
     {"Dropout", 12, "seed=*", raiseDropoutRatio, lowerDropoutRatio},
     {"GRU LSTM RNN", 14, "layout=0"},
+    {"Gather", 11, "", nullptr, lowerNegativeIndices},
     {"GatherND", 12, "batch_dims=0"},
+    {"Gemm", 11, "", nullptr, addGemmBias},
     {"Gemm", 29, "", nullptr, requireMatrix},
     {"GlobalLpPool MaxRoiPool Multinomial RoiAlign", 22, "", refuseWithoutKernel<22>},
     {"GridSample", 20, "", raiseGridSample, lowerGridSample},
@@ -198,45 +230,55 @@ constexpr auto kVersionSteps = std::to_array<VersionStep>({
     {"HammingWindow", 29, "alpha=* beta=*", raiseHammingWindow, lowerHammingWindow},
     {"Hardmax LogSoftmax Softmax", 13, "", raiseSoftmax, lowerSoftmax},
     {"Identity If Loop", 16, "", nullptr, forbidOptionals},
+    {"If", 11, "", nullptr, requireLikeBranches},
     {"LinearAttention", 29, "v_num_heads=0"},
-    {"LpPool", 18, "ceil_mode=0 dilations=1"},
+    {"Loop", 11, "", nullptr, requireCarriedValue},
+    {"LpPool", 18, "dilations=1", nullptr, lowerCeilMode},
     {"MaxPool", 8, ""},
     {"MeanVarianceNormalization", 29, "epsilon=1e-09"},
     {"Mod", 28, "", nullptr, requireIntegerRemainder},
+    {"OneHot", 11, "", nullptr, lowerNegativeClasses},
     {"Optional OptionalGetElement OptionalHasElement", 28, "", refuseWithoutKernel<28>},
     {"OptionalGetElement OptionalHasElement", 18, "", nullptr, requireOptional},
-    {"Pad", 11, "", raisePad},
+    {"Pad", 11, "", raisePad, lowerPad},
     {"Pad", 18, "", nullptr, lowerPadAxes},
     {"Pad", 19, "", nullptr, [](NodeForm& form) { forbidValue(form, "mode", "wrap"); }},
     {"QuantizeLinear", 23, "precision=0"},
     {"RandomNormal RandomNormalLike RandomUniform RandomUniformLike", 22, "", refuseWithoutKernel<22>},
     {"Range", 27, "stash_type=*"},
     {"ReduceSum", 13, "noop_with_empty_axes=*", raiseAxes, lowerReduction},
+    {kReductionsOf18, 11, "", nullptr, lowerNegativeAxes},
     {kReductionsOf18, 18, "noop_with_empty_axes=*", raiseAxes, lowerReduction},
     {"Reshape", 14, "allowzero=*", nullptr, lowerAllowZero},
-    {"Resize", 11, "", raiseResizeCoordinates},
+    {"Resize", 11, "", raiseResizeCoordinates, lowerResizeCoordinates},
     {"Resize", 13, "", raiseResizeOperands, lowerResizeOperands},
     {"Resize", 18, "antialias=0 axes=* keep_aspect_ratio_policy=stretch", nullptr, lowerResizeAxes},
     {"Resize", 19, "", nullptr,
      [](NodeForm& form) { forbidValue(form, "coordinate_transformation_mode", "half_pixel_symmetric"); }},
     {"RoiAlign", 16, "coordinate_transformation_mode=*", raiseRoiAlign, lowerRoiAlign},
-    {"Scatter", 11, "", [](NodeForm& form) { form.type = "ScatterElements"; }},
+    {"Scan", 11, "", nullptr, forbidNegativeScanAxes},
+    {"Scatter", 11, "", nullptr, lowerNegativeIndices},
     {"ScatterElements ScatterND", 16, "reduction=none"},
     {"ScatterElements ScatterND", 18, "", nullptr, forbidExtremes},
     {"ScatterElements ScatterND", 29, "", nullptr, requireOlderScatter},
     {"Shape", 15, "start=* end=*", nullptr, lowerShapeRange},
-    {"Slice", 10, "", raiseSlice},
-    {"SpaceToDepth", 28, "mode=DCR"},
+    {"Slice", 10, "", raiseSlice, lowerSlice},
+    {"Slice", 11, "", nullptr, lowerNegativeSliceAxes},
+    {"SpaceToDepth", 28, "", nullptr, lowerBlockOrder},
     {"Split", 13, "", raiseSplitSizes, lowerSplitSizes},
     {"Split", 18, "num_outputs=*", raiseSplitCount, lowerSplitCount},
     {"Squeeze Unsqueeze", 13, "", raiseAxes, lowerAxes},
-    {"TopK", 10, "", raiseTopK},
+    {"TopK", 10, "", raiseTopK, lowerTopK},
+    {"TopK", 11, "largest=* sorted=*", nullptr, lowerTopKOrder},
     {"Upsample", 9, "", raiseUpsampleScales},
-    {"Upsample", 10, "", [](NodeForm& form) { form.type = "Resize"; }},
+    {"Upsample", 10, "", nullptr, lowerResizeCoordinates},
 });
+
+constexpr std::array kRenamings{Renaming{"Upsample", "Resize", 10}, Renaming{"Scatter", "ScatterElements", 11}};
 
 }  // namespace
 
 std::span<const VersionStep> versionSteps() { return kVersionSteps; }
+std::span<const Renaming> renamings() { return kRenamings; }
 
 }  // namespace netlathe::onnx

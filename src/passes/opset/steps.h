@@ -63,6 +63,15 @@ struct VersionStep {
 
 std::span<const VersionStep> versionSteps();
 
+/// The step of the older name, in the version that withdraws it, leads to the newer one.
+struct Renaming {
+  std::string_view older;
+  std::string_view newer;
+  int since;
+};
+
+std::span<const Renaming> renamings();
+
 /// The step from one version of an operator to the next. Null if nobody has worked out what it changes.
 const VersionStep* findStep(const Signature& older, const Signature& newer);
 

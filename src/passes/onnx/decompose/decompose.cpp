@@ -1,19 +1,19 @@
 // The reverse of the fusions, one rule for each operator.
 
-#include <algorithm>
+#include "passes/onnx/decompose/decompose.h"
+
 #include <array>
-#include <cmath>
 #include <numbers>
-#include <numeric>
-#include <optional>
 #include <utility>
 
+#include "base/text.h"
+#include "kernels/cast.h"
 #include "ops/onnx/accessors.h"
 #include "passes/onnx/affine.h"
 #include "passes/onnx/build.h"
 #include "passes/onnx/clamp.h"
+#include "passes/onnx/decompose/formula.h"
 #include "passes/onnx/match.h"
-#include "passes/onnx/pattern.h"
 #include "passes/passes.h"
 #include "tensor/recipes.h"
 
@@ -22,35 +22,6 @@ namespace onnx {
 namespace {
 
 constexpr int64_t kMaxParts = 256;
-
-/// Writes formulas over named values and numbers, in one element type.
-class Formula {
- public:
-  Formula(Patch& patch, ElementType type) : patch_(patch), type_(type) {}
-  /// With operand 0 as `x`.
-  Formula(Patch& patch, const Node& node) : Formula(patch, node.input(0)->element()) { let("x", node.input(0)); }
-
-  Formula& let(std::string_view name, Value* value) {
-    names_.bindings.push_back({name, value});
-    return *this;
-  }
-  Formula& number(std::string_view name, double number) {
-    names_.bindings.push_back({name, nullptr, number});
-    return *this;
-  }
-  Value* operator()(std::string_view expression) const { return build(patch_, expression, names_, type_); }
-
- private:
-  Patch& patch_;
-  ElementType type_;
-  Match names_;
-};
-
-bool spellOut(const Node& node, Patch& patch, Value* result) {
-  const auto isRead = [](const Value* other) { return other && other->isUsed(); };
-  patch.allowMoreNodes();
-  return std::ranges::none_of(node.outputs().subspan(1), isRead) && patch.replace(node.output(), result);
-}
 
 bool decomposeRelu(const Node& node, Patch& patch) {
   // Before version 8, Max does not broadcast.
@@ -103,23 +74,48 @@ bool decomposeGelu(const Node& node, Patch& patch) {
   return spellOut(node, patch, formula("Mul(Mul(x, Add(s, 1)), 0.5)"));
 }
 
-/// From the axis in the node's attribute to the last; empty if the rank is unknown.
-Ints trailingAxes(const Node& node, int64_t fallback) {
-  const auto rank = node.input(0)->rank();
-  const auto first = rank ? checkedAxis(node.intAttribute("axis", fallback), *rank) : std::nullopt;
-  Ints axes(first ? *rank - *first : 0);
-  std::iota(axes.begin(), axes.end(), static_cast<int64_t>(first.value_or(0)));
-  return axes;
+bool decomposeCelu(const Node& node, Patch& patch) {
+  return spellOut(node, patch,
+                  Formula(patch, node).number("a", node.floatAttribute("alpha", 1))("Mul(Elu(Div(x, #a)), #a)"));
 }
 
-bool decomposeSoftmax(const Node& node, Patch& patch) {
-  const Ints axes = node.version() < 13 ? trailingAxes(node, 1) : Ints{node.intAttribute("axis", -1)};
-  Formula formula(patch, node);
-  formula.let("max", reduce(patch, "ReduceMax", node.input(0), axes, true));
-  formula.let("d", formula("Sub(x, max)"));
-  formula.let("e", formula("Exp(d)"));
-  formula.let("sum", reduce(patch, "ReduceSum", formula("e"), axes, true));
-  return spellOut(node, patch, formula(node.is("Softmax") ? "Div(e, sum)" : "Sub(d, Log(sum))"));
+bool decomposeGate(const Node& node, Patch& patch) {
+  Value* gate = patch.op(node.is("GeGLU") ? "Gelu" : "Swish", {node.input(0)}, node.attributes);
+  return spellOut(node, patch, patch.op("Mul", {gate, node.input(1)}));
+}
+
+/// Near 0, where adding or taking 1 would cost digits, four terms of the series are more precise.
+bool decomposeNearOne(const Node& node, Patch& patch) {
+  const ElementType type = computingType(node.input(0)->element());
+  Formula formula(patch, type);
+  formula.let("x", converted(patch, node.input(0), type)).number("near", type == ElementType::Float64 ? 0.001 : 0.03);
+  formula(node.is("Log1p") ? "far = Log(Add(x, 1)); rest = Add(Mul(x, Sub(Div(1, 3), Mul(x, 0.25))), -0.5)"
+                           : "far = Sub(Exp(x), 1); rest = Add(Mul(x, Add(Div(1, 6), Div(x, 24))), 0.5)");
+  Value* y = formula("Where(Less(Abs(x), #near), Mul(x, Add(Mul(x, rest), 1)), far)");
+  return spellOut(node, patch, converted(patch, y, node.input(0)->element()));
+}
+
+bool decomposeCausalConv(const Node& node, Patch& patch) {
+  const auto sizes = node.input(1)->type.staticShape();
+  const int64_t dilation = node.intAttribute("dilation", 1);
+  if (!sizes || sizes->size() != 3 || sizes->back() < 1 || dilation < 1) return false;
+  const auto history = ((Dim(sizes->back()) - 1) * dilation).asNumber();
+  if (!history) return false;
+  Value* padded = node.input(3) ? concat(patch, {node.input(3), node.input(0)}, 2)
+                                : patch.op("Pad", {node.input(0), patch.ints({0, 0, *history, 0, 0, 0})});
+  Value* y = patch.op("Conv", {padded, node.input(1), node.input(2)},
+                      {{"group", sizes->front()}, {"dilations", Ints{dilation}}});
+  const std::string_view activation = node.stringAttribute("activation", "none");
+  if (!hasWord("none silu swish", activation)) return false;
+  if (activation != "none") y = Formula(patch, node).let("y", y)("Mul(y, Sigmoid(y))");
+  const ConstantSlice kept{2, -*history, *history == 0 ? 0 : kToTheEnd};
+  return spellOutAll(node, patch, {y, slice(patch, padded, {&kept, 1})});
+}
+
+/// With open sizes, a target would lack more of what takes its place.
+bool decomposeFixedTriangle(const Node& node, Patch& patch) {
+  const Dims* sizes = node.input(0)->shape();
+  return sizes && sizes->size() >= 2 && toNumbers(std::span(*sizes).last(2)) && decomposeTriangle(node, patch);
 }
 
 bool decomposeVectorNorm(const Node& node, Patch& patch) {
@@ -130,122 +126,6 @@ bool decomposeVectorNorm(const Node& node, Patch& patch) {
   formula.let("sum", reduce(patch, "ReduceSum", formula(isLength ? "Mul(x, x)" : "Abs(x)"), *axes,
                             node.intAttribute("keepdims", 1) == 1));
   return spellOut(node, patch, formula(isLength ? "Sqrt(sum)" : "sum"));
-}
-
-Value* converted(Patch& patch, Value* x, ElementType type) {
-  return !x || x->element() == type ? x : patch.op("Cast", {x}, {{"to", static_cast<int64_t>(type)}});
-}
-
-/// Squares would overflow in half precision, so it computes in single precision at least.
-Value* standardized(Patch& patch, const Node& node, const Ints& axes) {
-  const ElementType type =
-      node.input(0)->element() == ElementType::Float64 ? ElementType::Float64 : ElementType::Float32;
-  Formula formula(patch, type);
-  formula.let("x", converted(patch, node.input(0), type)).number("e", node.floatAttribute("epsilon", 1e-5F));
-  formula.let("mean", reduce(patch, "ReduceMean", formula("x"), axes, true));
-  formula.let("d", formula(node.is("RMSNormalization") ? "x" : "Sub(x, mean)"));
-  formula.let("variance", reduce(patch, "ReduceMean", formula("Pow(d, 2)"), axes, true));
-  return converted(patch, formula("Div(d, Sqrt(Add(variance, #e)))"), node.output()->element());
-}
-
-/// `y` times the node's scale plus its bias, which get `unitAxes` more axes at their end.
-bool spellOutScaled(const Node& node, Patch& patch, Value* y, size_t unitAxes) {
-  Ints axes(unitAxes);
-  std::iota(axes.begin(), axes.end(), 1);
-  Formula formula(patch, node.output()->element());
-  formula.let("y", y).let("g", unsqueeze(patch, node.input(1), axes)).let("b", unsqueeze(patch, node.input(2), axes));
-  return spellOut(node, patch, formula(node.input(2) ? "Add(Mul(y, g), b)" : "Mul(y, g)"));
-}
-
-bool decomposeLayerNorm(const Node& node, Patch& patch) {
-  return spellOutScaled(node, patch, standardized(patch, node, trailingAxes(node, -1)), 0);
-}
-
-bool decomposeInstanceNorm(const Node& node, Patch& patch) {
-  const Ints axes = trailingAxes(node, 2);
-  return spellOutScaled(node, patch, standardized(patch, node, axes), axes.size());
-}
-
-bool decomposeGroupNorm(const Node& node, Patch& patch) {
-  Value* x = node.input(0);
-  const int64_t groups = node.intAttribute("num_groups", 0);
-  if (node.version() < 21 || x->rank() < 2 || groups < 1 || groups > kMaxParts * kMaxParts) return false;
-  const auto parameter = [&](double number) {
-    return patch.constant(uniformTensor(Array::fromDoubles(x->element(), {}, {&number, 1}), {groups}));
-  };
-  const std::span<const Dim> sizes = *x->shape();
-  Dims grouped{sizes[0], groups, floorDivide(sizes[1], groups)};
-  grouped[2] = grouped[2] * product(sizes.subspan(2));
-  Value* parts = patch.op("Reshape", {x, patch.ints({0, groups, grouped[2].asNumber().value_or(-1)})});
-  Value* normal = patch.op("InstanceNormalization", {parts, parameter(1), parameter(0)},
-                           {{"epsilon", node.floatAttribute("epsilon", 1e-5F)}});
-  patch.allowMoreData();
-  return spellOutScaled(node, patch, patch.op("Reshape", {normal, patch.op("Shape", {x})}), sizes.size() - 2);
-}
-
-bool decomposeRotation(const Node& node, Patch& patch) {
-  Value* x = node.input(0);
-  const int64_t width = x->rank() == 4 ? x->shape()->back().asNumber().value_or(0) : 0;
-  const int64_t turned = node.intAttribute("rotary_embedding_dim", 0);
-  if (width <= 0 || width % 2 != 0 || (turned != 0 && turned != width) || node.intAttribute("interleaved", 0) != 0)
-    return false;
-  const auto table = [&](Value* rows) {
-    return unsqueeze(patch, node.input(3) ? patch.op("Gather", {rows, node.input(3)}) : rows, {1});
-  };
-  const Node* halves = split(patch, x, 3, {width / 2, width / 2});
-  Formula formula(patch, node);
-  formula.let("a", halves->output(0))
-      .let("b", halves->output(1))
-      .let("cos", table(node.input(1)))
-      .let("sin", table(node.input(2)));
-  return spellOut(
-      node, patch,
-      concat(patch, {formula("Sub(Mul(a, cos), Mul(b, sin))"), formula("Add(Mul(a, sin), Mul(b, cos))")}, 3));
-}
-
-/// Of the form that fuse-attention makes: no cache, no grouped heads, and a mask that is added.
-bool decomposeAttention(const Node& node, Patch& patch) {
-  const Value* q = node.input(0);
-  Value* mask = node.input(3);
-  const auto hasHeadsOfQuery = [q](const Value* each) {
-    return each->rank() == 4 && (*each->shape())[1] == (*q->shape())[1];
-  };
-  const auto isPlain = [](const Attribute& each) {
-    return each.name == "scale" || sameAttributeValue(each.value, int64_t{0}) || sameAttributeValue(each.value, 0.0F);
-  };
-  if (node.inputs().size() > 4 || q->rank() != 4 || !std::ranges::all_of(node.inputs().first(3), hasHeadsOfQuery) ||
-      !std::ranges::all_of(node.attributes, isPlain)) {
-    return false;
-  }
-  if (provablyDifferent(q->shape()->back(), node.input(1)->shape()->back())) return false;
-  const int64_t width = q->shape()->back().asNumber().value_or(0);
-  const double scale = node.floatAttribute("scale", width > 0 ? 1 / std::sqrt(static_cast<float>(width)) : 0);
-  const bool spansKeys = !mask || (mask->rank() >= 1 && mask->shape()->back() == (*node.input(1)->shape())[2]);
-  if (scale <= 0 || !spansKeys || (mask && mask->element() != q->element())) return false;
-  Formula formula(patch, node);
-  formula.let("k", transpose(patch, node.input(1), {0, 1, 3, 2}))
-      .let("v", node.input(2))
-      .let("mask", mask)
-      .number("s", scale);
-  formula.let("scores", formula("MatMul(Mul(x, #s), k)"));
-  return spellOut(node, patch, formula(mask ? "MatMul(Softmax(Add(scores, mask)), v)" : "MatMul(Softmax(scores), v)"));
-}
-
-bool decomposeGemm(const Node& node, Patch& patch) {
-  const auto operand = [&](size_t index, std::string_view flag) {
-    return node.intAttribute(flag, 0) != 0 ? transpose(patch, node.input(index), {1, 0}) : node.input(index);
-  };
-  const float alpha = node.floatAttribute("alpha", 1);
-  const float beta = node.floatAttribute("beta", 1);
-  Formula formula(patch, node);
-  formula.let("a", operand(0, "transA"))
-      .let("b", operand(1, "transB"))
-      .let("c", node.input(2))
-      .number("alpha", alpha)
-      .number("beta", beta);
-  formula.let("p", formula(alpha == 1 ? "MatMul(a, b)" : "Mul(MatMul(a, b), #alpha)"));
-  const std::string_view sum = beta == 1 ? "Add(p, c)" : "Add(p, Mul(c, #beta))";
-  return isFloat(node.output()->element()) && spellOut(node, patch, formula(node.input(2) && beta != 0 ? sum : "p"));
 }
 
 /// Targets have depthwise convolutions as an operator of their own, so those stay.
@@ -333,15 +213,24 @@ constexpr std::array kDecomposeRules{
     reverseOf("fuse-group-norm", "decompose-group-norm", "GroupNormalization",
               "GroupNormalization is InstanceNormalization of the groups", decomposeGroupNorm),
     reverseOf("fuse-rotary-embedding", "decompose-rotary-embedding", "RotaryEmbedding",
-              "RotaryEmbedding turns the two halves of each head", decomposeRotation),
-    reverseOf("fuse-attention", "decompose-attention", "Attention",
-              "Attention without a cache or grouped heads is two MatMuls and a Softmax", decomposeAttention),
+              "RotaryEmbedding turns pairs of elements in each head", decomposeRotation),
+    reverseOf("fuse-attention fuse-cached-attention", "decompose-attention", "Attention",
+              "Attention is two MatMuls and a Softmax, with its masks and its cache", decomposeAttention),
     reverseOf("matmul-add transpose-into-gemm", "decompose-gemm", "Gemm",
               "Gemm is a MatMul with its Transposes, factors and Add", decomposeGemm),
     reverseOf("grouped-conv", "decompose-grouped-conv", "Conv",
               "A grouped Conv that is not depthwise is a Split, Convs and a Concat", decomposeGroupedConv),
     reverseOf("scale-chain", "decompose-batch-norm", "BatchNormalization",
               "BatchNormalization at inference is a Mul and an Add", decomposeBatchNorm),
+    reverseOf("", "decompose-celu", "Celu", "Celu(x) = a * Elu(x / a)", decomposeCelu),
+    reverseOf("", "decompose-geglu", "GeGLU", "GeGLU(a, b) = Gelu(a) * b", decomposeGate),
+    reverseOf("", "decompose-swiglu", "SwiGLU", "SwiGLU(a, b) = Swish(a) * b", decomposeGate),
+    reverseOf("", "decompose-log1p", "Log1p", "Log1p(x) = Log(x + 1), or its series near 0", decomposeNearOne),
+    reverseOf("", "decompose-expm1", "Expm1", "Expm1(x) = Exp(x) - 1, or its series near 0", decomposeNearOne),
+    reverseOf("", "decompose-causal-conv", "CausalConvWithState",
+              "CausalConvWithState is a depthwise Conv of the state and the input", decomposeCausalConv),
+    Rule{"decompose-trilu", Exactness::Exact, "Trilu of known sizes is a Where", "Trilu", decomposeFixedTriangle, 0,
+         true},
     Rule{"decompose-expand", Exactness::Exact, "An Expand of axes of size 1 to known sizes is a Tile", "Expand",
          decomposeExpand, 0, true},
     Rule{"decompose-fill", Exactness::Exact, "ConstantOfShape is an Expand of its value", "ConstantOfShape",
@@ -349,6 +238,42 @@ constexpr std::array kDecomposeRules{
 };
 
 }  // namespace
+
+bool decomposeGemm(const Node& node, Patch& patch) {
+  const auto operand = [&](size_t index, std::string_view flag) {
+    Value* x = node.input(index);
+    // From version 29 on, operand 0 may have any rank.
+    const size_t rank = x->rank().value_or(index == 0 && node.version() >= 29 ? 0 : 2);
+    if (node.intAttribute(flag, 0) == 0 || rank == 1) return x;
+    Ints order = countingInts(rank);
+    if (rank > 1) std::swap(order[rank - 2], order[rank - 1]);
+    return rank > 1 ? transpose(patch, x, order) : nullptr;
+  };
+  const float alpha = node.floatAttribute("alpha", 1);
+  const float beta = node.floatAttribute("beta", 1);
+  Formula formula(patch, node);
+  formula.let("a", operand(0, "transA"))
+      .let("b", operand(1, "transB"))
+      .let("c", node.input(2))
+      .number("alpha", alpha)
+      .number("beta", beta);
+  formula.let("p", formula(alpha == 1 ? "MatMul(a, b)" : "Mul(MatMul(a, b), #alpha)"));
+  const std::string_view sum = beta == 1 ? "Add(p, c)" : "Add(p, Mul(c, #beta))";
+  return isFloat(node.output()->element()) && spellOut(node, patch, formula(node.input(2) && beta != 0 ? sum : "p"));
+}
+
+bool decomposeTriangle(const Node& node, Patch& patch) {
+  Value* x = node.input(0);
+  if (!isReal(x->element())) return false;
+  Formula places(patch, ElementType::Int64);
+  places.let("column", positionsAlong(patch, x, -1)).let("edge", withUnitAxes(patch, positionsAlong(patch, x, -2), 1));
+  if (node.input(1)) places.let("k", node.input(1))("column = Sub(column, k)");
+  Value* outside = places(node.intAttribute("upper", 1) != 0 ? "Less(column, edge)" : "Greater(column, edge)");
+  return spellOut(node, patch,
+                  x->element() == ElementType::Bool ? patch.op("And", {x, patch.op("Not", {outside})})
+                                                    : patch.op("Where", {outside, patch.scalar(x->element(), 0), x}));
+}
+
 }  // namespace onnx
 
 constinit const Pass kDecomposePass{.name = "decompose",

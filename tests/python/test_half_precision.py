@@ -211,14 +211,18 @@ ENDINGS = {
 }
 
 
-@pytest.mark.parametrize(("name", "ending"), [*((name, "evaluator") for name in LOSSES), *zip(LOSSES, ["vendor", "random"] * 2, strict=True)])
+@pytest.mark.parametrize(
+    ("name", "ending"), [*((name, "evaluator") for name in LOSSES), *zip(LOSSES, ["vendor", "random"] * 2, strict=True)]
+)
 def test_samples_show_what_needs_float32(native, tmp_path, name, ending):
     feeds = {"x": np.random.default_rng(0).standard_normal((5, 16)).astype(np.float32)}
     np.savez(tmp_path / "sample.npz", **feeds)
     body = between_products(LOSSES[name]).replace("y =", "z =") + "; " + ENDINGS[ending]
     converted = Conversion(native, tmp_path, ROWS, body, "--fp16", opsets=VENDOR)
     assert not converted.single - {"Neg", "Gelu", "RandomNormalLike", "Add"}
-    converted = Conversion(native, tmp_path, ROWS, body, "--fp16", "--inputs-from", tmp_path / "sample.npz", opsets=VENDOR)
+    converted = Conversion(
+        native, tmp_path, ROWS, body, "--fp16", "--inputs-from", tmp_path / "sample.npz", opsets=VENDOR
+    )
     assert converted.record["kept"]["the sample inputs"] >= 2
     assert converted.error(feeds) < 0.01
 
@@ -259,7 +263,9 @@ def test_a_runtime_finds_one_large_element_among_many(native, tmp_path):
     x[0, 1] = 1000
     np.savez(tmp_path / "sample.npz", x=x)
     body = "h = Mul(x, 100.0); t = Tanh(h); y = com.microsoft.Gelu(t)"
-    converted = Conversion(native, tmp_path, ROWS, body, "--fp16-io", "--inputs-from", tmp_path / "sample.npz", opsets=VENDOR)
+    converted = Conversion(
+        native, tmp_path, ROWS, body, "--fp16-io", "--inputs-from", tmp_path / "sample.npz", opsets=VENDOR
+    )
     assert converted.record["kept"]["the sample inputs"] == 2
 
 

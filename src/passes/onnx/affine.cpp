@@ -2,29 +2,15 @@
 
 #include <algorithm>
 #include <cmath>
-#include <limits>
 
 #include "passes/onnx/match.h"
 #include "rewrite/effects.h"
-#include "tensor/compare.h"
-#include "tensor/recipes.h"
 
 namespace netlathe::onnx {
 namespace {
 
 bool allFinite(const std::vector<double>& numbers) {
   return std::ranges::all_of(numbers, [](double number) { return std::isfinite(number); });
-}
-
-struct NormalRange {
-  double smallest;
-  double largest;
-};
-
-NormalRange normalRangeOf(ElementType type) {
-  if (type == ElementType::Float16) return {0x1p-14, 65504};
-  if (type == ElementType::Float32) return {std::numeric_limits<float>::min(), std::numeric_limits<float>::max()};
-  return {std::numeric_limits<double>::min(), std::numeric_limits<double>::max()};
 }
 
 std::optional<Affine> matchBatchNorm(const Node& node) {
@@ -72,19 +58,6 @@ std::optional<Affine> matchArithmetic(const Node& node) {
   return affine;
 }
 
-/// Reading every weight to rule out an overflow would cost more than all else. Wide types are read only if they are
-/// small or a factor is extreme.
-bool productsFit(const Tensor& weight, const std::vector<double>& factors) {
-  double largest = 0;
-  for (const double factor : factors) largest = std::max(largest, std::abs(factor));
-  constexpr int64_t kFewElements = 4096;
-  const bool isModerate = largest >= 0x1p-24 && largest <= 0x1p24;
-  if (weight.type != ElementType::Float16 && isModerate && weight.count() > kFewElements) return true;
-  const double peak = largestMagnitude(weight) * largest;
-  const NormalRange range = normalRangeOf(weight.type);
-  return peak == 0 || (peak >= range.smallest && peak <= range.largest);
-}
-
 /// Whether `op` produces `value`, or a value that up to `depth` nodes of plain arithmetic make it from.
 bool followsClosely(const Value* value, std::string_view op, int depth) {
   const Node* node = value->producer();
@@ -104,26 +77,6 @@ bool endsFusedPattern(const Node& node, const Affine& affine) {
 }
 
 }  // namespace
-
-bool Affine::dwarfsInput() const {
-  for (size_t channel = 0; channel < std::max(scale.size(), shift.size()); ++channel) {
-    if (std::abs(shiftAt(channel)) > kLargestTermRatio * std::max(std::abs(scaleAt(channel)), 1 / kLargestTermRatio))
-      return true;
-  }
-  return false;
-}
-
-bool Affine::scales() const {
-  return std::ranges::any_of(scale, [](double factor) { return factor != 1; });
-}
-
-bool Affine::shifts() const {
-  return std::ranges::any_of(shift, [](double term) { return term != 0; });
-}
-
-bool Affine::actsOnChannels(int64_t channelAxis, int64_t channels) const {
-  return !axis || (*axis == channelAxis && static_cast<int64_t>(std::max(scale.size(), shift.size())) == channels);
-}
 
 std::optional<Affine> matchAffine(const Node& node) {
   if (!mayBeAffine(node) || !isCommonFloat(node.output()->element())) return std::nullopt;
@@ -157,17 +110,6 @@ Value* buildAffine(Patch& patch, const Affine& affine) {
   return result;
 }
 
-bool holdsFactors(ElementType type, const std::vector<double>& factors) {
-  return std::ranges::all_of(factors, [range = normalRangeOf(type)](double factor) {
-    return factor == 0 || (std::abs(factor) >= range.smallest && std::abs(factor) <= range.largest);
-  });
-}
-
-bool isHarmlessFactor(ElementType type, double factor) {
-  const NormalRange range = type == ElementType::Float16 ? NormalRange{0x1p-4, 1} : NormalRange{0x1p-20, 0x1p20};
-  return std::abs(factor) >= range.smallest && std::abs(factor) <= range.largest;
-}
-
 std::optional<std::vector<double>> biasOf(const Node& layer, int64_t channels) {
   const Value* operand = layer.input(2);
   auto bias = operand ? smallFloats(operand) : std::vector{0.0};
@@ -178,22 +120,6 @@ std::optional<std::vector<double>> biasOf(const Node& layer, int64_t channels) {
   const double beta = operand ? layer.floatAttribute("beta", 1) : 1;
   for (double& term : *bias) term *= beta;
   return bias;
-}
-
-Value* scaledWeight(Patch& patch, const Value& weight, const Ints& view, const std::vector<double>& factors,
-                    const Ints& factorDims) {
-  const Tensor* tensor = weight.constant();
-  if (!tensor || !isCommonFloat(tensor->type) || !productsFit(*tensor, factors)) return nullptr;
-  const TensorRef scaled =
-      scaledTensor(reshapedTensor(*tensor, view), Array::fromDoubles(ElementType::Float64, factorDims, factors));
-  return scaled ? patch.constant(reshapedTensor(*scaled, tensor->dims), weight.name) : nullptr;
-}
-
-Value* floatConstant(Patch& patch, ElementType type, const Ints& dims, const std::vector<double>& numbers,
-                     const Value* namesake) {
-  const auto fits = [largest = normalRangeOf(type).largest](double number) { return std::abs(number) <= largest; };
-  if (!std::ranges::all_of(numbers, fits)) return nullptr;
-  return patch.constant(Array::fromDoubles(type, dims, numbers), namesake ? namesake->name : std::string());
 }
 
 std::optional<std::vector<double>> smallFloats(const Value* value) {

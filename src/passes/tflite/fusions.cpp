@@ -3,16 +3,14 @@
 #include <algorithm>
 #include <array>
 #include <cmath>
-#include <limits>
 #include <utility>
 #include <vector>
 
 #include "ops/tflite/shapes.h"
+#include "passes/affine_folding.h"
 #include "passes/chains.h"
 #include "passes/passes.h"
 #include "passes/tflite/build.h"
-#include "tensor/compare.h"
-#include "tensor/recipes.h"
 
 namespace netlathe {
 namespace tflite {
@@ -66,61 +64,49 @@ bool isPlainFloats(const Value* value) {
   return value->constant() && value->element() == ElementType::Float32 && !value->type.quantization;
 }
 
-/// One for each channel, if the constant varies along the last axis alone and adds no axis to `x`.
-std::optional<std::vector<double>> perChannel(const Value* constant, const Value* x, int64_t channels) {
+/// Of a MUL or ADD by finite numbers that vary along the last axis alone, and add no axis to `x`.
+std::optional<Affine> affineOf(const Node& node, Value* x, const Value* constant, int64_t channels) {
   if (!isPlainFloats(constant) || !x->rank() || *constant->rank() > *x->rank()) return std::nullopt;
   const Tensor& tensor = *constant->tensor;
   if (tensor.count() != 1 && (tensor.count() != channels || tensor.dims.back() != channels)) return std::nullopt;
-  std::vector<double> numbers = tensor.load().toDoubles();
-  numbers.resize(static_cast<size_t>(channels), numbers[0]);
-  return numbers;
+  // Adding -0 keeps the sign of a zero too.
+  Affine affine{.input = x, .axis = -1, .shift = {-0.0}};
+  const std::vector<double>& numbers = (node.is("MUL") ? affine.scale : affine.shift) = tensor.load().toDoubles();
+  const bool areFinite = std::ranges::all_of(numbers, [](double number) { return std::isfinite(number); });
+  return areFinite ? std::optional(affine) : std::nullopt;
 }
 
-bool fitsFloat(double number) { return std::abs(number) <= std::numeric_limits<float>::max(); }
+std::optional<OutputChannels> outputChannelsOf(const Node& layer) {
+  const Dims* weights = layer.input(1)->shape();
+  if (!weights || weights->empty()) return std::nullopt;
+  const size_t axis = layer.is("DEPTHWISE_CONV_2D") ? weights->size() - 1 : 0;
+  const int64_t count = (*weights)[axis].asNumber().value_or(0);
+  constexpr int64_t kMaxChannels = 1 << 22;
+  if (count < 1 || count > kMaxChannels) return std::nullopt;
+  Ints factorDims(weights->size(), 1);
+  factorDims[axis] = count;
+  return OutputChannels{-1, count, toNumbers(*weights).value_or(Ints{}), factorDims};
+}
 
-bool fuseIntoLayer(const Node& node, Patch& patch, size_t side) {
+bool fuseArithmetic(const Node& node, Patch& patch) {
+  const size_t side = node.input(0)->constant() ? 1 : 0;
   const Node* layer = soleProducer(node.input(side), kWeightedOperators);
   if (!layer || hasActivation(*layer) || node.output()->element() != ElementType::Float32) return false;
-  const Dims* weights = layer->input(1)->shape();
-  if (!weights || weights->empty() || !isStoredAlike(*layer->output(), *node.output())) return false;
-  const size_t axis = layer->is("DEPTHWISE_CONV_2D") ? weights->size() - 1 : 0;
-  const int64_t channels = (*weights)[axis].asNumber().value_or(0);
-  const Value* oldBias = layer->input(2);
-  constexpr int64_t kMaxChannels = 1 << 22;
-  if (channels < 1 || channels > kMaxChannels ||
-      (oldBias && (!isPlainFloats(oldBias) || oldBias->tensor->count() != channels))) {
+  const auto channels = isStoredAlike(*layer->output(), *node.output()) ? outputChannelsOf(*layer) : std::nullopt;
+  const auto affine = channels ? affineOf(node, node.input(side), node.input(1 - side), channels->count) : std::nullopt;
+  const Value* bias = layer->input(2);
+  if (!affine || (node.is("MUL") && !isPlainFloats(layer->input(1))) ||
+      (bias && (!isPlainFloats(bias) || bias->tensor->count() != channels->count))) {
     return false;
   }
-  const auto numbers = perChannel(node.input(1 - side), layer->output(), channels);
-  if (!numbers || !std::ranges::all_of(*numbers, fitsFloat)) return false;
-
-  Values operands = layer->inputList();
-  const bool scales = node.is("MUL");
-  if (scales) {
-    if (!isPlainFloats(operands[1])) return false;
-    Ints dims(weights->size(), 1);
-    dims[axis] = channels;
-    const TensorRef factors = makeTensor(Array::fromDoubles(ElementType::Float32, dims, *numbers));
-    if (!fitsFloat(largestMagnitude(*factors) * largestMagnitude(*operands[1]->tensor))) return false;
-    operands[1] = patch.constant(scaledTensor(operands[1]->tensor, factors->load()), operands[1]->name);
-  }
-  if (oldBias || !scales) {
-    std::vector<double> bias = oldBias ? oldBias->tensor->load().toDoubles() : std::vector<double>(numbers->size());
-    for (size_t at = 0; at < bias.size(); ++at)
-      bias[at] = scales ? bias[at] * (*numbers)[at] : bias[at] + (*numbers)[at];
-    if (!std::ranges::all_of(bias, fitsFloat)) return false;
-    operands.resize(3);
-    operands[2] = patch.constant(Array::fromDoubles(ElementType::Float32, {channels}, bias),
-                                 (oldBias ? oldBias : node.input(1 - side))->name);
-  }
+  auto terms = bias ? bias->tensor->load().toDoubles() : std::vector<double>(static_cast<size_t>(channels->count));
+  Values operands = operandsWithAffine(patch, *layer, *channels, *affine,
+                                       {std::move(terms), ElementType::Float32, bias ? bias : node.input(1 - side)});
+  if (operands.empty()) return false;
   Attributes options = layer->attributes;
   if (hasActivation(node))
     options = withAttribute(options, kActivationOption, node.attribute(kActivationOption)->value);
   return patch.replace(node, patch.rebuild(*layer, std::move(operands), std::move(options)));
-}
-
-bool fuseArithmetic(const Node& node, Patch& patch) {
-  return fuseIntoLayer(node, patch, node.input(0)->constant() ? 1 : 0);
 }
 
 constexpr std::array kFusionRules{

@@ -1,6 +1,5 @@
 // Moves a constant scale or shift into the weights of the layer before it.
 
-#include <algorithm>
 #include <array>
 #include <utility>
 
@@ -11,17 +10,6 @@
 namespace netlathe {
 namespace onnx {
 namespace {
-
-/// Where a layer keeps the factor and the bias of each channel of its result.
-struct OutputChannels {
-  /// Counted from the end of the result.
-  int64_t axis;
-  int64_t count;
-  /// Operand 1 under sizes in which `factorDims` spans the channels.
-  Ints view;
-  Ints factorDims;
-  bool hasBias = true;
-};
 
 std::optional<OutputChannels> outputChannelsOf(const Node& layer) {
   const auto known = layer.input(1) ? layer.input(1)->type.staticShape() : std::nullopt;
@@ -55,15 +43,6 @@ std::optional<OutputChannels> outputChannelsOf(const Node& layer) {
   return std::nullopt;
 }
 
-Value* foldedBias(Patch& patch, const Node& layer, const Affine& affine, const OutputChannels& channels) {
-  auto bias = biasOf(layer, channels.count);
-  if (!bias) return nullptr;
-  for (size_t channel = 0; channel < bias->size(); ++channel) {
-    (*bias)[channel] = ((*bias)[channel] * affine.scaleAt(channel)) + affine.shiftAt(channel);
-  }
-  return floatConstant(patch, layer.input(1)->element(), {channels.count}, *bias, layer.input(2));
-}
-
 bool foldIntoLayer(const Node& node, Patch& patch) {
   const Value* operand = node.input(node.input(0)->constant() ? 1 : 0);
   if (!operand->hasOneUse() || !operand->producer() || operand->graph() != node.graph()) return false;
@@ -74,20 +53,12 @@ bool foldIntoLayer(const Node& node, Patch& patch) {
   if (affine->shifts() && (!channels->hasBias || (!node.is("BatchNormalization") && affine->dwarfsInput())))
     return false;
 
-  Values operands = layer.inputList();
-  if (affine->scales()) {
-    std::vector<double> factors = affine->scale;
-    factors.resize(static_cast<size_t>(channels->count), factors[0]);
-    operands[1] = scaledWeight(patch, *layer.input(1), channels->view, factors, channels->factorDims);
-    if (!operands[1]) return false;
-  }
-  if (layer.input(2) || affine->shifts()) {
-    operands.resize(std::max<size_t>(operands.size(), 3));
-    operands[2] = foldedBias(patch, layer, *affine, *channels);
-    if (!operands[2]) return false;
-    // Equal vectors of many normalizations may be one constant by now, which then does not go with this one.
-    if (node.is("BatchNormalization")) patch.allowMoreData(operands[2]->tensor->byteSize());
-  }
+  Values operands = operandsWithAffine(patch, layer, *channels, *affine,
+                                       {biasOf(layer, channels->count), layer.input(1)->element(), layer.input(2)});
+  if (operands.empty()) return false;
+  // Equal vectors of many normalizations may be one constant by now, which then does not go with this one.
+  if (node.is("BatchNormalization") && operands.size() > 2 && operands[2])
+    patch.allowMoreData(operands[2]->tensor->byteSize());
   return patch.replace(node, patch.rebuild(layer, std::move(operands), withoutAttribute(layer.attributes, "beta")));
 }
 

@@ -22,7 +22,7 @@ def read_cases():
                 yield pytest.param(before, id=f"{path.stem}: {title}")
 
 
-def feeds_for(model, sizes, trusts_names):
+def feeds_for(model, sizes, trusts_names=True):
     """Integers are 0 or 1, which suits indices. Each name of a size, or else each size, takes the next of `sizes`."""
     random, named, feeds = np.random.default_rng(0), {}, {}
     defaults = {tensor.name for tensor in model.graph.initializer}

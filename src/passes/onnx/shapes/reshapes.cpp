@@ -81,7 +81,7 @@ bool absorbIntoGather(const Node& node, Patch& patch) {
 /// size 1 in front, so the first size that stays need not be known to differ from 1.
 Value* squeezedByName(Patch& patch, const Node& node, size_t rank) {
   Value* x = node.input(0);
-  if (!squeezesBySize(node) || !x->shape() || !patch.target().constantOperands.contains("Squeeze")) return nullptr;
+  if (!squeezesBySize(node) || !x->shape()) return nullptr;
   const Dims& sizes = *x->shape();
   const auto staying = sizes.size() - static_cast<size_t>(std::ranges::count(sizes, Dim(1)));
   const auto leading =
@@ -130,9 +130,8 @@ constexpr std::array kReshapeRules{
          kReshapes},
     Rule{"gather-reshape", Exactness::Exact, "A reshape of the gathered axes is a reshape of the constant indices", "",
          absorbIntoGather, kReshapes},
-    Rule{"squeeze-axes", Exactness::Exact,
-         "For a target that wants them constant, a Squeeze names its axes where its sizes or a broadcast settle them",
-         "", nameSqueezedAxes, kPure},
+    Rule{"squeeze-axes", Exactness::Exact, "A Squeeze names its axes, where its sizes or a later broadcast settle them",
+         "", nameSqueezedAxes, kPure, true},
 };
 
 }  // namespace

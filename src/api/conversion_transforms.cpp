@@ -2,7 +2,6 @@
 #include "ops/onnx/dialect.h"
 #include "passes/half/half_precision.h"
 #include "passes/opset/convert.h"
-#include "passes/optimizer.h"
 #include "runtime/sample_inputs.h"
 
 namespace netlathe {
@@ -11,17 +10,9 @@ Steps runOpset(Job& job) {
   checkTargetOpset(job.model, *job.options.opset);
   const auto opset = static_cast<int64_t>(*job.options.opset);
   std::optional<std::string> refusal;
-  // An older opset wants constants in many places where a newer one takes any value. On the way up, optimizing comes
-  // first only if a node cannot be expressed as it is.
-  PassRequest first = job.passes();
-  if (opset < job.model.opsetVersion()) {
-    for (std::string& fusion : fusionsBeyond(opset)) first.skip.push_back(std::move(fusion));
-  } else {
-    for (Steps run = convertOpset(job.model, opset, job.log, refusal); run.step();) co_yield run.progress() / 4;
-    if (!refusal) co_return;
+  for (Steps run = convertOpset(job.model, opset, job.passes(), job.log, refusal, job.userRules); run.step();) {
+    co_yield run.progress();
   }
-  for (Steps run = optimizeModel(job.model, first, job.log, job.userRules); run.step();) co_yield run.progress() * 0.75;
-  for (Steps run = convertOpset(job.model, opset, job.log, refusal); run.step();) co_yield (3 + run.progress()) / 4;
   if (refusal) fail(*refusal);
 }
 

@@ -61,12 +61,11 @@ Steps runQuantizeOpset(Job& job) {
     failUsage("--quantize ", job.options.quantize, " needs opset ", opset, " here, which --opset forbids");
   }
   if (job.options.opset || before >= opset) co_return;
-  if (convertOpset(job.model, opset, job.log)) {
-    for (Steps run = optimizeModel(job.model, job.passes(), job.log, job.userRules); run.step();)
-      co_yield run.progress();
-    if (const auto refusal = convertOpset(job.model, opset, job.log))
-      fail("quantizing needs opset ", opset, ": ", *refusal);
+  std::optional<std::string> refusal;
+  for (Steps run = convertOpset(job.model, opset, job.passes(), job.log, refusal, job.userRules); run.step();) {
+    co_yield run.progress();
   }
+  if (refusal) fail("quantizing needs opset ", opset, ": ", *refusal);
   job.report.hints.push_back(cat("The opset rose from ", before, " to ", opset, ", which the quantized forms need."));
 }
 

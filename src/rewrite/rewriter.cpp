@@ -8,6 +8,7 @@
 #include "rewrite/check.h"
 #include "rewrite/step_guard.h"
 #include "symbolic/symbol_table.h"
+#include "targets/operand_limits.h"
 
 namespace netlathe {
 namespace {
@@ -62,6 +63,7 @@ bool computesSizesFreely(const Profile& target, const Node& node) {
 bool burdensTarget(const Profile& target, const PatchEffect& effect) {
   const auto cannotRun = [&target](const Node* node) {
     if (target.has(profileLabel(node->op())) && computesSizesFreely(target, *node)) return false;
+    if (operandObstacle(*node, target)) return true;
     const Value* typed = typedValue(*node);
     const bool isTyped = typed && typed->element() != ElementType::Undefined;
     return isTyped ? !target.mayMake(profileLabel(node->op()), typed->element())

@@ -125,3 +125,16 @@ def test_the_runtimes_transposes_are_counted_and_merged(fit, body, channels_firs
     assert fit(text, target='{"layout": "nchw"}')["transposes"] == channels_first
     assert fit(text, "--skip", "transpose-motion", target='{"layout": "nhwc"}')["transposes"] == unarranged
     assert fit(text, target='{"layout": "nhwc"}')["transposes"] == channels_last
+
+
+@pytest.mark.parametrize(("second", "nodes"), [("z", 2), ("f32[4,5] {0.5}", 1)])
+def test_a_product_becomes_a_gemm_only_where_the_target_takes_its_operands(fit, second, nodes):
+    text = f"graph(x: f32[3,4], z: f32[4,5]) {{ p = MatMul(x, {second}); y = Add(p, f32[5] {{2}}); return y }}"
+    support = fit(text, target="coreml")
+    assert (support["nodes"], support["fallbacks"]) == (nodes, [])
+
+
+@pytest.mark.parametrize(("other", "reasons"), [("x", []), ("1.0", ["it names no axes, and its sizes are open"])])
+def test_a_squeeze_names_its_axes_for_tensorrt_or_is_reported(fit, other, reasons):
+    support = fit(f"graph(x: f32[1,n,4]) {{ s = Squeeze(x); y = Add(s, {other}); return y }}", target="tensorrt")
+    assert [each["reason"] for each in support["fallbacks"]] == reasons

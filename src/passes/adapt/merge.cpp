@@ -94,10 +94,7 @@ void raiseOpset(Model& model, int64_t opset) {
   if (model.opsetVersion() == 0 || model.opsetVersion() == opset) return;
   RewriteLog log;
   std::optional<std::string> refusal;
-  convertOpset(model, opset, log, refusal).finish();
-  if (!refusal) return;
-  optimizeModel(model, {}, log).finish();
-  convertOpset(model, opset, log, refusal).finish();
+  convertOpset(model, opset, {}, log, refusal).finish();
   if (refusal) fail(*refusal);
 }
 

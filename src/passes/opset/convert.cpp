@@ -13,6 +13,7 @@
 #include "passes/opset/ir_version.h"
 #include "passes/opset/missing_operators.h"
 #include "passes/opset/steps.h"
+#include "passes/optimizer.h"
 #include "passes/pacing.h"
 
 namespace netlathe {
@@ -242,6 +243,27 @@ class OpsetConversion {
   std::map<const Signature*, const VersionStep*> steps_;
 };
 
+Steps convertAsItIs(Model& model, int64_t opset, RewriteLog& log, std::optional<std::string>& refusal) {
+  refusal.reset();
+  const int64_t from = model.opsetVersion();
+  prepareModel(model);
+  inferModel(model);
+  Rewriter rewriter(model, {}, {});
+  replaceWithdrawnOperators(rewriter, opset);
+  for (Steps spelling = spellOutMissingOperators(rewriter, opset); spelling.step();) {
+    co_yield spelling.progress() / 2;
+  }
+  OpsetConversion conversion(rewriter, opset);
+  for (Steps converting = conversion.run(refusal); converting.step();) co_yield (1 + converting.progress()) / 2;
+  // Some need an operator that only the new opset has.
+  if (!refusal) replaceWithdrawnOperators(rewriter, opset);
+  std::ranges::move(rewriter.log().rewrites, std::back_inserter(log.rewrites));
+  if (refusal) co_return;
+  int64_t& irVersion = model.header.irVersion;
+  if (opset > from) irVersion = std::max(irVersion, irVersionOfOpset(opset));
+  if (opset < from) irVersion = std::min(irVersion, neededIrVersion(model));
+}
+
 }  // namespace
 }  // namespace onnx
 
@@ -252,25 +274,18 @@ void checkTargetOpset(const Model& model, uint64_t opset) {
   if (&model.dialect() != &onnxDialect()) fail("only an ONNX model has an opset");
 }
 
-Steps convertOpset(Model& model, int64_t opset, RewriteLog& log, std::optional<std::string>& refusal) {
-  refusal.reset();
-  const int64_t from = model.opsetVersion();
-  prepareModel(model);
-  inferModel(model);
-  Rewriter rewriter(model, {}, {});
-  onnx::replaceWithdrawnOperators(rewriter, opset);
-  for (Steps spelling = onnx::spellOutMissingOperators(rewriter, opset); spelling.step();) {
-    co_yield spelling.progress() / 2;
+Steps convertOpset(Model& model, int64_t opset, PassRequest passes, RewriteLog& log,
+                   std::optional<std::string>& refusal, const Pass* own) {
+  // An older opset wants constants in many places where a newer one takes any value. On the way up, optimizing comes
+  // first only if a node cannot be expressed as it is.
+  if (opset < model.opsetVersion()) {
+    for (std::string& fusion : onnx::fusionsBeyond(opset)) passes.skip.push_back(std::move(fusion));
+  } else {
+    for (Steps run = onnx::convertAsItIs(model, opset, log, refusal); run.step();) co_yield run.progress() / 4;
+    if (!refusal) co_return;
   }
-  onnx::OpsetConversion conversion(rewriter, opset);
-  for (Steps converting = conversion.run(refusal); converting.step();) co_yield (1 + converting.progress()) / 2;
-  // Some need an operator that only the new opset has.
-  if (!refusal) onnx::replaceWithdrawnOperators(rewriter, opset);
-  std::ranges::move(rewriter.log().rewrites, std::back_inserter(log.rewrites));
-  if (refusal) co_return;
-  int64_t& irVersion = model.header.irVersion;
-  if (opset > from) irVersion = std::max(irVersion, onnx::irVersionOfOpset(opset));
-  if (opset < from) irVersion = std::min(irVersion, onnx::neededIrVersion(model));
+  for (Steps run = optimizeModel(model, std::move(passes), log, own); run.step();) co_yield run.progress() * 0.75;
+  for (Steps run = onnx::convertAsItIs(model, opset, log, refusal); run.step();) co_yield (3 + run.progress()) / 4;
 }
 
 }  // namespace netlathe

@@ -5,13 +5,11 @@
 #include "base/text.h"
 #include "ops/onnx/dialect.h"
 #include "passes/onnx/decompose/formula.h"
-#include "passes/opset/convert.h"
 #include "passes/opset/older_forms.h"
 #include "passes/pacing.h"
 #include "passes/passes.h"
 
-namespace netlathe {
-namespace onnx {
+namespace netlathe::onnx {
 namespace {
 
 const Parameter& parameterOf(const Signature& signature, size_t index) {
@@ -119,15 +117,13 @@ Steps spellOutMissingOperators(Rewriter& rewriter, int64_t opset) {
   }
 }
 
-}  // namespace onnx
-
 Strings fusionsBeyond(int64_t opset) {
   Strings names;
   for (const Rule& rule : kDecomposePass.rules) {
-    if (rule.undoes.empty() || onnx::findSignature(onnx::kStandardDomain, rule.operators, opset)) continue;
+    if (rule.undoes.empty() || findSignature(kStandardDomain, rule.operators, opset)) continue;
     for (const std::string_view name : splitWords(rule.undoes)) names.emplace_back(name);
   }
   return names;
 }
 
-}  // namespace netlathe
+}  // namespace netlathe::onnx

@@ -1,5 +1,6 @@
 """Another height and width: a model that is built for one size becomes the model that is built for the other."""
 
+import numpy as np
 import pytest
 from small_models import assert_close, noise, run, save_model
 
@@ -28,6 +29,11 @@ def attention_over_pixels(path, n, h, w):
     return save_image_model(path, n, h, w, body, 4, a=[n, 3, h * w], b=[n, 3, h, w], c=[0, 0, 1, 2], d=[n, 3, h, w])
 
 
+def normalized_tokens(path, n, h, w):
+    body = "f = Reshape(x, a) t = Transpose<perm=[0,2,1]>(f) y = InstanceNormalization(t, ones, ones)"
+    return save_image_model(path, n, h, w, body, 3, a=[n, 3, h * w], ones=np.ones(h * w, np.float32))
+
+
 def pixel_shuffle(path, n, h, w):
     body = "c = Conv(x, k) r = Reshape(c, a) t = Transpose<perm=[0,1,4,2,5,3]>(r) y = Reshape(t, b)"
     return save_image_model(path, n, h, w, body, 4, k=(8, 3, 1, 1), a=[n, 2, 2, 2, h, w], b=[n, 2, 2 * h, 2 * w])
@@ -39,7 +45,8 @@ def save_image_model(path, n, h, w, body, rank, **constants):
 
 @pytest.mark.parametrize(("given", "n"), [("1,3,7,12", 1), ("1,3,height,width", 1), ("batch,3,height,width", 2)])
 @pytest.mark.parametrize(
-    "build", [skip_connection, upscaler, pooled_context, detector_head, attention_over_pixels, pixel_shuffle]
+    "build",
+    [skip_connection, upscaler, pooled_context, detector_head, attention_over_pixels, normalized_tokens, pixel_shuffle],
 )
 def test_the_model_follows(native, tmp_path, build, given, n):
     native(build(tmp_path / "in.onnx", 1, 8, 8), tmp_path / "out.onnx", "--input-shape", f"x:{given}")

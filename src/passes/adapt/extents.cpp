@@ -14,6 +14,8 @@
 #include "passes/adapt/reshape_extents.h"
 #include "passes/adapt/row_layout.h"
 #include "passes/adapt/size_operands.h"
+#include "passes/onnx/build.h"
+#include "passes/onnx/match.h"
 
 namespace netlathe::adapt {
 namespace {
@@ -88,6 +90,7 @@ class ExtentWalk {
     } else if (isKnown && hasChanged(data)) {
       followSlice(*node, parts);
       followWholeWindow(node, parts);
+      followUniformChannels(*node, parts);
     }
     bench_.commit();
     if (!std::ranges::equal(parts.operands, node->inputs())) model_.setInputs(node, std::move(parts.operands));
@@ -183,6 +186,17 @@ class ExtentWalk {
       for (size_t axis = 0; axis < std::min({before.size(), starts.size(), ends.size()}); ++axis) {
         reachEnd(axis, ends[axis] + (node.is("SLICE") ? starts[axis] : 0));
       }
+    }
+  }
+
+  /// An optimizer may write a normalization of each token with the tokens as channels, and a 1 and a 0 for each.
+  void followUniformChannels(const Node& node, NodeParts& parts) {
+    if (!node.is("InstanceNormalization") || node.input(0)->rank() < 2) return;
+    const Dim channels = (*node.input(0)->shape())[1];
+    if (channels == (*old(node.input(0)).shape)[1]) return;
+    for (Value*& operand : std::span(parts.operands).subspan(1)) {
+      if (const auto fill = onnx::fillOf(operand))
+        operand = onnx::filled(bench_.patch(), *fill, bench_.sizes({channels}));
     }
   }
 

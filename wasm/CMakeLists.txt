@@ -16,7 +16,7 @@ target_compile_options(netlathe_settings INTERFACE "SHELL:-mllvm -inline-call-pe
 # xxHash reaches this header from inside `extern "C"`, where its templates do not compile.
 target_compile_options(netlathe_settings INTERFACE "SHELL:-include emscripten/em_asm.h")
 
-add_library(netlathe_host STATIC host.cpp)
+add_library(netlathe_host STATIC host.cpp runtime.cpp)
 target_link_libraries(netlathe_host PUBLIC netlathe_api embind)
 target_link_options(netlathe_host INTERFACE
   --no-entry -Wno-version-check -sMODULARIZE -sEXPORT_ES6

@@ -4,15 +4,18 @@
 
 #include "cli/command_line.h"
 #include "host.h"
+#include "runtime.h"
 
 namespace netlathe {
 namespace {
 
 class NodeHost final : public Host {
  public:
-  NodeHost(val process, val files) : process_(std::move(process)), files_(std::move(files)) {}
+  NodeHost(val process, val files, const val& links)
+      : process_(std::move(process)), files_(std::move(files)), runtimes_(hostRuntimes(links)) {}
 
   FileSystem& files() override { return files_; }
+  Runtimes* runtimes() override { return runtimes_.get(); }
   void makeFolder(const std::string& path) override { callHost(process_, "makeFolder", path); }
 
   void print(std::string_view text) override {
@@ -29,10 +32,11 @@ class NodeHost final : public Host {
  private:
   val process_;
   HostFileSystem files_;
+  std::unique_ptr<Runtimes> runtimes_;
 };
 
-int runCommand(const val& words, const val& process, const val& files) {
-  NodeHost host(process, files);
+int runCommand(const val& words, const val& process, const val& files, const val& links) {
+  NodeHost host(process, files, links);
   return runCommandLine(emscripten::vecFromJSArray<std::string>(words), host);
 }
 

@@ -9,6 +9,7 @@
 #include "api/catalogue.h"
 #include "api/session.h"
 #include "api/target.h"
+#include "api/verifying.h"
 #include "edit/edit.h"
 #include "host.h"
 #include "inspect/difference.h"
@@ -16,6 +17,7 @@
 #include "inspect/snapshot.h"
 #include "options/option_table.h"
 #include "rules.h"
+#include "runtime.h"
 #include "tensors.h"
 
 namespace netlathe {
@@ -83,15 +85,25 @@ class BoundSession {
     return guarded([&] { return describeStatistics(*weightOf(findWeight(session_->model(), reference))); });
   }
 
-  /// `files` is there only where paths work, and `rules` only if the user has some.
-  val startOptimizing(const std::string& options, const val& files, const val& rules) {
+  /// `rules` is there only if the user has some.
+  val startOptimizing(const std::string& options, const val& surroundings, const val& rules) {
     return guarded([&] {
-      Environment environment{.files = files.isUndefined() ? nullptr : &files_.emplace(files)};
+      Environment environment = environmentOf(surroundings);
       if (!rules.isUndefined()) {
         environment.rules = rules["json"].as<std::string>();
         environment.callRule = callerOf(rules);
       }
       job_ = session_->optimize(parseOptions(options), std::move(environment));
+      return true;
+    });
+  }
+
+  /// `madeWith` is empty, or holds the options that gave `result`.
+  val startVerifying(const BoundSession& result, const std::string& options, const std::string& madeWith,
+                     const val& surroundings) {
+    return guarded([&] {
+      job_ = verifySessions(*session_, *result.session_, parseOptions(options, "verify"), environmentOf(surroundings),
+                            verification_, madeWith.empty() ? std::nullopt : std::optional(parseOptions(madeWith)));
       return true;
     });
   }
@@ -111,6 +123,7 @@ class BoundSession {
   void endJob() { job_.reset(); }
   bool undo() { return session_->undo(); }
   std::string report() const { return toJson(session_->report()); }
+  std::string verification() const { return toJson(verification_); }
   std::string changes() const { return session_->changes(); }
 
   val files(const std::string& name, const std::string& options) {
@@ -155,6 +168,16 @@ class BoundSession {
  private:
   std::string adopt(ModelFile file) { return std::string(session_.emplace(std::move(file)).file().format); }
 
+  Environment environmentOf(const val& surroundings) {
+    const val files = surroundings["files"];
+    runtimes_ = hostRuntimes(surroundings["links"]);
+    const auto held = [surroundings](const std::string& name) -> SourceRef {
+      const val found = callHost(surroundings, "find", name);
+      return found.isUndefined() ? nullptr : std::make_shared<HostSource>(found);
+    };
+    return {.files = files.isUndefined() ? nullptr : &files_.emplace(files), .held = held, .runtimes = runtimes_.get()};
+  }
+
   val keep(OutputFiles files) {
     val list = val::array();
     for (OutputFile& file : files) {
@@ -170,6 +193,8 @@ class BoundSession {
 
   std::optional<Session> session_;
   std::optional<HostFileSystem> files_;
+  std::unique_ptr<Runtimes> runtimes_;
+  Verification verification_;
   std::optional<Steps> job_;
   std::vector<OutputPlan> plans_;
   Bytes buffer_;
@@ -199,6 +224,8 @@ EMSCRIPTEN_BINDINGS(core) {
       .function("weight", &BoundSession::weight)
       .function("weightStatistics", &BoundSession::weightStatistics)
       .function("startOptimizing", &BoundSession::startOptimizing)
+      .function("startVerifying", &BoundSession::startVerifying)
+      .function("verification", &BoundSession::verification)
       .function("startEditing", &BoundSession::startEditing)
       .function("step", &BoundSession::step)
       .function("progress", &BoundSession::progress)

@@ -59,7 +59,8 @@ RunnableModel runnableOf(const Session& session, const Options& options, const E
 
 Steps verifySessions(const Session& original, const Session& changed, Options options, Environment environment,
                      Verification& result, std::optional<Options> madeWith) {
-  const RunnableModel before = runnableOf(original, madeWith.value_or(Options()), environment);
+  const RunnableModel before =
+      runnableOf(original, madeWith.value_or(Options{.inputShape = options.inputShape}), environment);
   const RunnableModel after = runnableOf(changed, options, environment);
   VerifyOptions verifying = verifyOptionsOf(options, environment);
   verifying.quantizes = madeWith && !madeWith->quantize.empty();

@@ -18,7 +18,7 @@ class Host {
   virtual ~Host() = default;
 
   virtual FileSystem& files() = 0;
-  virtual Runtimes* runtimes() { return nullptr; }
+  virtual Runtimes* runtimes() = 0;
   /// With any missing parents; one that exists is fine. Throws FileError.
   virtual void makeFolder(const std::string& path) = 0;
   /// To standard output. Throws Error.

@@ -52,9 +52,6 @@ InputPlan Explorer::usualPlan(bool isLarger) const {
   space_.setAll(plan, SizeRole::Batch, isLarger ? 2 : 1);
   space_.setAll(plan, SizeRole::Past, isLarger ? 7 : 0);
   space_.setAll(plan, SizeRole::Length, fitter_.lengthStride() * (isLarger ? 12 : 5));
-  for (size_t place = 0; place < space_.sizes.size(); ++place) {
-    plan.sizes[place] = space_.sizes[place].inChanged.value_or(plan.sizes[place]);
-  }
   chooseFlags(space_, plan, 0);
   return plan;
 }

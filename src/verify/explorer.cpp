@@ -18,6 +18,9 @@ Explorer::Explorer(const Contest& contest, std::vector<Sample> samples)
     fail(size.label, " is ", *size.inOriginal, " in ", printable(contest.original.name()), " and ", *size.inChanged,
          " in ", printable(contest.changed.name()), ", so no input fits both");
   }
+  if (!space_.narrowed) return;
+  contest.result.notes.push_back(
+      cat("The result fixes sizes that the original leaves open, such as ", *space_.narrowed, '.'));
 }
 
 Steps Explorer::explore() {

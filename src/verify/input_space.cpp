@@ -30,6 +30,10 @@ std::string nameOfSize(const DeclaredDim& dim) {
   return name == "?" || name.starts_with('-') ? "" : name;
 }
 
+std::string axisLabel(const InputSlot& input, size_t axis) {
+  return cat("axis ", axis, " of ", quote(input.value->name));
+}
+
 /// The layers of a cache, and its keys and values, get one name.
 std::string familyOf(const InputSlot& input) {
   if (!input.isCache) return input.value->name;
@@ -82,9 +86,9 @@ class SpaceBuilder {
     const DeclaredDim& before = all[axis];
     slot.dims.push_back(isFixed(after) ? *after.number : 1);
     slot.sizes.emplace_back();
+    if (isFixed(after) && !isFixed(before) && !space_.narrowed) space_.narrowed = axisLabel(slot, axis);
     if (isFixed(after) && (!isFixed(before) || before.number == after.number)) return;
-    OpenSize size{.name = nameOfSize(nameOfSize(after).empty() ? before : after),
-                  .label = cat("axis ", axis, " of ", quote(slot.value->name))};
+    OpenSize size{.name = nameOfSize(nameOfSize(after).empty() ? before : after), .label = axisLabel(slot, axis)};
     if (isFixed(before)) size.inOriginal = before.number;
     if (isFixed(after)) size.inChanged = after.number;
     size.isOfEncoder = mentionsAny(cat(slot.value->name, ' ', size.name), "encoder cross");
@@ -167,7 +171,8 @@ InputPlan InputSpace::planOf(const Feed& sample) const {
   for (const InputSlot& input : inputs) {
     const auto found = sample.find(input.value->name);
     for (size_t axis = 0; found != sample.end() && axis < std::min(input.sizes.size(), found->second.rank()); ++axis) {
-      if (input.sizes[axis]) plan.sizes[*input.sizes[axis]] = found->second.dims()[axis];
+      const std::optional<size_t> place = input.sizes[axis];
+      if (place) plan.sizes[*place] = sizes[*place].inChanged.value_or(found->second.dims()[axis]);
     }
   }
   return plan;
@@ -176,7 +181,8 @@ InputPlan InputSpace::planOf(const Feed& sample) const {
 void InputSpace::setAll(InputPlan& plan, SizeRole role, int64_t size) const {
   plan.sample = nullptr;
   for (size_t index = 0; index < sizes.size(); ++index) {
-    if (sizes[index].role == role) plan.sizes[index] = sizes[index].inOriginal.value_or(size);
+    const OpenSize& open = sizes[index];
+    if (open.role == role) plan.sizes[index] = open.inChanged.value_or(open.inOriginal.value_or(size));
   }
   if (role != SizeRole::Length && role != SizeRole::Past) return;
   // Where the tokens have a fixed length, it is usually 1.

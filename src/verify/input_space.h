@@ -85,11 +85,13 @@ struct InputSpace {
   /// Those without a default.
   std::vector<InputSlot> inputs;
   std::vector<OpenSize> sizes;
+  /// The first axis that only the original leaves open.
+  std::optional<std::string> narrowed;
 
   bool has(SizeRole role) const;
   Ints dimsOf(const InputSlot& input, const InputPlan& plan) const;
   InputPlan planOf(const Feed& sample) const;
-  /// Sets the sizes with that role that the original leaves open, and then the totals.
+  /// Sets the sizes with that role that both models leave open, and then the totals.
   void setAll(InputPlan& plan, SizeRole role, int64_t size) const;
   /// The first size with that role; 0 if there is none.
   int64_t firstOf(const InputPlan& plan, SizeRole role) const;

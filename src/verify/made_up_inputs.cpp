@@ -4,6 +4,8 @@
 #include <cmath>
 #include <random>
 
+#include "verify/rows.h"
+
 namespace netlathe {
 namespace {
 
@@ -116,6 +118,7 @@ Feed makeUpInputs(const InputSpace& space, const InputPlan& plan) {
   for (size_t place = 0; place < space.inputs.size(); ++place) {
     const std::string& name = space.inputs[place].value->name;
     if (!feed.contains(name) || plan.levels.contains(place)) feed[name] = ArrayMaker(space, plan, place).make();
+    fillUpBatch(space, space.inputs[place], feed[name]);
   }
   return feed;
 }

@@ -7,6 +7,14 @@
 namespace netlathe {
 namespace {
 
+/// After the last row comes the first again.
+Array takeRows(const Array& array, size_t axis, int64_t start, int64_t count) {
+  const int64_t size = array.dims()[axis];
+  Ints positions;
+  for (int64_t row = start; size > 0 && row < start + count; ++row) positions.push_back(row % size);
+  return takeFromAxis(array, axis, positions);
+}
+
 Array joinLike(const std::vector<const Array*>& parts, const Array& actual) {
   const Array& first = *parts.front();
   if (first.rank() != actual.rank()) return first;
@@ -32,17 +40,21 @@ std::vector<Feed> splitIntoRows(const InputSpace& space, const Feed& feed, int64
     Feed& part = parts.emplace_back(feed);
     for (const InputSlot& input : space.inputs) {
       Array& array = part.at(input.value->name);
-      for (size_t axis = 0; axis < input.sizes.size(); ++axis) {
+      for (size_t axis = 0; axis < std::min(input.sizes.size(), array.rank()); ++axis) {
         if (!input.sizes[axis] || space.sizes[*input.sizes[axis]].role != SizeRole::Batch) continue;
-        const int64_t size = array.dims()[axis];
-        rows = std::max(rows, size);
-        Ints positions;
-        for (int64_t row = start; size > 0 && row < start + rowsEach; ++row) positions.push_back(row % size);
-        array = takeFromAxis(array, axis, positions);
+        rows = std::max(rows, array.dims()[axis]);
+        array = takeRows(array, axis, start, rowsEach);
       }
     }
   }
   return parts;
+}
+
+void fillUpBatch(const InputSpace& space, const InputSlot& input, Array& array) {
+  for (size_t axis = 0; axis < std::min(input.sizes.size(), array.rank()); ++axis) {
+    const std::optional<int64_t> rows = input.sizes[axis] ? space.sizes[*input.sizes[axis]].inChanged : std::nullopt;
+    if (rows && *rows != array.dims()[axis]) array = takeRows(array, axis, 0, *rows);
+  }
 }
 
 Tensors joinRows(const std::vector<Outputs>& parts, size_t output, const Tensors& actual) {

@@ -1,5 +1,6 @@
 """netlathe verify and optimize --verify, with the library of the installed onnxruntime."""
 
+import itertools
 import json
 import os
 import resource
@@ -204,10 +205,16 @@ def test_samples_are_varied_to_take_other_branches(native, models, tmp_path):
 
 def test_a_freed_batch_is_checked_row_by_row(native, models, tmp_path):
     [source] = models("graph(x: f32[1,3,8,8]) { a = Reshape(x, [1, 192]); y = Softmax(a) axis=1; return y }")
-    for batch, rows in [("batch", 3), ("4", 4)]:
-        run = native(source, tmp_path / "out.onnx", "--input-shape", f"x:{batch},3,8,8", "--verify", "--json")
+    np.save(tmp_path / "x.npy", np.random.default_rng(0).random((1, 3, 8, 8), np.float32))
+    for (batch, rows), more in itertools.product([("batch", 3), ("4", 4)], [[], ["--inputs-from", tmp_path / "x.npy"]]):
+        run = native(source, tmp_path / "out.onnx", "--input-shape", f"x:{batch},3,8,8", "--verify", "--json", *more)
         runs = json.loads(run.stdout)["verification"]["runs"]
         assert any(run["inputs"] == f"x: f32[{rows},3,8,8]" and "row by row" in run["purpose"] for run in runs)
+
+
+def test_sizes_that_only_the_result_fixes_are_noted(native, models):
+    result = report(native, *models(CHAIN, CHAIN.replace("batch", "1")))
+    assert result["passed"] and "axis 0 of 'x'" in result["notes"][0]
 
 
 def test_other_fixed_sizes_are_not_checked(native, models):
@@ -216,8 +223,8 @@ def test_other_fixed_sizes_are_not_checked(native, models):
 
 
 def test_a_run_that_never_ends_is_a_verdict(netlathe, models):
-    result = report(netlathe, *models(CHAIN, ENDLESS), "--timeout", "3", status=1)
-    assert result["verdict"] == "fails" and "no answer within 3 s" in result["message"]
+    result = report(netlathe, *models(CHAIN, ENDLESS), "--timeout", "10", status=1)
+    assert result["verdict"] == "fails" and "no answer within 10 s" in result["message"]
 
 
 def test_a_crash_is_a_verdict(native, models):

@@ -4,6 +4,7 @@ import createCommand, { type Process } from "./command.mjs";
 import { NetlatheError } from "./errors.js";
 import { instantiate, type FileSystem } from "./host.js";
 import { fs, loadBuiltin, nodeFiles, writeAll } from "./node-files.js";
+import { BlockingLink } from "./runtime/blocking-link.js";
 
 const nodeProcess: Process = {
   // Only a device can be one, and the module that tells for sure is slow to load.
@@ -47,7 +48,9 @@ export async function runCommandLine(words: string[]): Promise<number> {
     if (!(error instanceof NetlatheError)) throw error;
     nodeProcess.printError(`netlathe: ${error.message}\n`);
   });
-  const status = command?.runCommand(words, nodeProcess, commandFiles) ?? 1;
+  const links = { onnx: new BlockingLink("onnx"), tflite: new BlockingLink("tflite") };
+  const status = command?.runCommand(words, nodeProcess, commandFiles, links) ?? 1;
+  for (const link of Object.values(links)) link.close();
   // A signal that waits does not keep Node running. Between two immediates it is certain to look for one.
   await new Promise((resolve) => setImmediate(() => setImmediate(resolve)));
   return status;

@@ -1,6 +1,7 @@
 // The types of ../command.cpp.
 
 import type { FileSystem, ModuleFactory } from "./host.js";
+import type { Links } from "./runtime/link.js";
 
 export interface Process {
   errorIsTerminal: boolean;
@@ -11,6 +12,6 @@ export interface Process {
 }
 
 declare const createCommand: ModuleFactory<{
-  runCommand(words: string[], process: Process, files: FileSystem): number;
+  runCommand(words: string[], process: Process, files: FileSystem, links: Links): number;
 }>;
 export default createCommand;

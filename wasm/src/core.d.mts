@@ -3,6 +3,7 @@
 import type { Weight } from "./graph-types.js";
 import type { FileSystem, ModuleFactory, Outcome, Source } from "./host.js";
 import type { RuleSet } from "./rules.js";
+import type { Links } from "./runtime/link.js";
 
 export interface PlannedFile {
   id: number;
@@ -18,6 +19,15 @@ export interface Slice {
   start: number;
 }
 
+/** What a job may use. */
+export interface Surroundings {
+  /** Only where paths work. */
+  files?: FileSystem;
+  links: Links;
+  /** What an option names, if it is no path. */
+  find(name: string): Source | undefined;
+}
+
 export interface Session {
   /** Both give the format. */
   openPath(path: string, files: FileSystem): Outcome<string>;
@@ -26,7 +36,9 @@ export interface Session {
   inspect(options: string): Outcome<string>;
   diff(later: Session): Outcome<string>;
   workInPlace(): void;
-  startOptimizing(options: string, files: FileSystem | undefined, rules: RuleSet | undefined): Outcome<true>;
+  startOptimizing(options: string, surroundings: Surroundings, rules: RuleSet | undefined): Outcome<true>;
+  startVerifying(result: Session, options: string, madeWith: string, surroundings: Surroundings): Outcome<true>;
+  verification(): string;
   step(): Outcome<boolean>;
   progress(): number;
   endJob(): void;

@@ -1,13 +1,16 @@
 import { unwrap } from "./host.js";
 import { readInput } from "./input.js";
 import type { Difference, Inspection } from "./inspect-types.js";
+import { encodeOptions, Job } from "./job.js";
 import { OpenModel } from "./model.js";
 import type { InspectOptions } from "./options.js";
 import { newCore } from "./platform.js";
-import type { Catalogue, Control, Input, Model, Options, Result, SaveOptions } from "./types.js";
+import type { Catalogue, ComparisonOptions, Control, Input, Model, Options, Result, SaveOptions } from "./types.js";
+import type { Verification } from "./verify-types.js";
 
 export { NetlatheError, UsageError } from "./errors.js";
 export { configure, type Setup } from "./platform.js";
+export { useRuntimes } from "./runtime/link.js";
 export type * from "./inspect-types.js";
 export type * from "./options.js";
 export type * from "./plan-types.js";
@@ -15,6 +18,7 @@ export type * from "./report-types.js";
 export type * from "./graph-types.js";
 export type * from "./rule-types.js";
 export type * from "./types.js";
+export type * from "./verify-types.js";
 
 /** Reads a model, optimizes it and gives the new files. With `output`, it also writes them. */
 export async function optimize(input: Input, options: Options & SaveOptions & Control = {}): Promise<Result> {
@@ -45,6 +49,23 @@ export async function diff(before: Input, after: Input): Promise<Difference> {
   await readInput(first, before);
   await readInput(second, after);
   return JSON.parse(unwrap(first.diff(second))) as Difference;
+}
+
+/** Runs two models in their runtime and compares their outputs. A failed check is a verdict, and does not reject. */
+export async function verify(
+  original: Input,
+  result: Input,
+  { signal, onProgress, madeWith, ...options }: ComparisonOptions & Control = {},
+): Promise<Verification> {
+  const { Session } = await newCore();
+  const [first, second] = [new Session(), new Session()];
+  await readInput(first, original, signal);
+  await readInput(second, result, signal);
+  const job = new Job(first, { signal, onProgress });
+  const made = madeWith ? encodeOptions({ ...madeWith, rules: undefined, inputsFrom: undefined }) : "";
+  unwrap(first.startVerifying(second, await job.encode(options), made, job));
+  await job.takeSteps("verify");
+  return JSON.parse(first.verification()) as Verification;
 }
 
 /** Every option, target, transform, pipeline, pass and rule, with its description. */

@@ -2,7 +2,7 @@ import type { Session } from "./core.mjs";
 import { NetlatheError, UsageError } from "./errors.js";
 import { type Source, unwrap } from "./host.js";
 import { platform } from "./platform.js";
-import type { Input } from "./types.js";
+import type { Input, Sample } from "./types.js";
 
 interface BlobReader {
   readAsArrayBuffer(blob: Blob): ArrayBuffer;
@@ -118,6 +118,13 @@ async function toSources(input: Input, signal?: AbortSignal): Promise<Source[]> 
   const blobs = toBlobs(input);
   const model = findModel(blobs);
   return Promise.all([model, ...blobs.filter((blob) => blob !== model)].map((blob) => blobSource(blob, signal)));
+}
+
+export async function sampleSource(sample: Exclude<Sample, string>, signal?: AbortSignal): Promise<Source> {
+  const isHeld = sample instanceof Blob || sample instanceof ArrayBuffer || ArrayBuffer.isView(sample);
+  if (!isHeld) throw new UsageError("inputsFrom takes paths, Blobs or bytes of .npz and .npy files");
+  const [source] = await toSources(sample, signal);
+  return source.name === unnamed ? { ...source, name: "sample" } : source;
 }
 
 export interface InputFacts {

@@ -4,23 +4,15 @@ import type { Changes, Edit, OperatorForm, Reference, Snapshot, Weight, WeightSt
 import { unwrap } from "./host.js";
 import { type InputFacts, readInput } from "./input.js";
 import type { Inspection } from "./inspect-types.js";
+import { encodeOptions, Job } from "./job.js";
 import type { InspectOptions, PlanOptions } from "./options.js";
 import { outputFile } from "./output.js";
-import { newCore, pacer, platform } from "./platform.js";
+import { newCore, platform } from "./platform.js";
 import type { MemoryPlan } from "./plan-types.js";
 import type { Report, Summary, Support } from "./report-types.js";
 import { RuleSet } from "./rules.js";
 import { encodeWithTensors } from "./tensors.js";
-import type { Control, Input, Model, Options, OutputFile, Progress, SaveOptions } from "./types.js";
-
-/** JSON has no bigint, infinity or NaN, so these cross as text. The sign keeps "+NaN" from being a size's name. */
-function encodeOptions(options: Options | InspectOptions | PlanOptions): string {
-  return JSON.stringify(options, (_, value: unknown) => {
-    if (typeof value === "bigint") return String(value);
-    if (typeof value !== "number" || Number.isFinite(value)) return value;
-    return value < 0 ? String(value) : `+${value}`;
-  });
-}
+import type { Control, Input, Model, Options, OutputFile, SaveOptions } from "./types.js";
 
 export class OpenModel implements Model {
   readonly name: string;
@@ -61,8 +53,9 @@ export class OpenModel implements Model {
     return this.#enqueue(async () => {
       const ruleSet = await RuleSet.load(this.#core, rules);
       try {
-        unwrap(this.#session.startOptimizing(encodeOptions(options), platform.fileSystem, ruleSet));
-        await this.#takeSteps("optimize", { signal, onProgress });
+        const job = new Job(this.#session, { signal, onProgress });
+        unwrap(this.#session.startOptimizing(await job.encode(options), job, ruleSet));
+        await job.takeSteps("optimize");
       } catch (error) {
         throw ruleSet?.thrown === undefined ? error : Object.assign(error as Error, { cause: ruleSet.thrown });
       }
@@ -109,7 +102,7 @@ export class OpenModel implements Model {
     const { json, buffers } = encodeWithTensors([edits].flat());
     await this.#enqueue(() => {
       unwrap(this.#session.startEditing(json, buffers));
-      return this.#takeSteps("edit", control);
+      return new Job(this.#session, control).takeSteps("edit");
     });
   }
 
@@ -121,7 +114,7 @@ export class OpenModel implements Model {
     return this.#enqueue(() => {
       signal?.throwIfAborted();
       const target = this.target({ name, output });
-      const options = encodeOptions({ ...rest, rules: undefined });
+      const options = encodeOptions({ ...rest, rules: undefined, inputsFrom: undefined });
       const files =
         output === undefined
           ? unwrap(this.#session.files(target, options))
@@ -139,21 +132,6 @@ export class OpenModel implements Model {
   /** Of the last optimization, with the size of the files once they are saved. */
   report(): Report {
     return JSON.parse(this.#session.report()) as Report;
-  }
-
-  /** Runs the job that the session has started. Only its last step changes the model, so any abort comes before. */
-  async #takeSteps(stage: Progress["stage"], { signal, onProgress }: Control): Promise<void> {
-    const tell = () => onProgress?.({ stage, fraction: this.#session.progress() });
-    const pace = pacer(signal, tell);
-    try {
-      do await pace();
-      while (unwrap(this.#session.step()) && this.#session.progress() < 1);
-      tell();
-      signal?.throwIfAborted();
-      unwrap(this.#session.step());
-    } finally {
-      this.#session.endJob();
-    }
   }
 
   /** The path or name to save under. It throws if its ending picks no format. */

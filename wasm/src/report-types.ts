@@ -1,3 +1,5 @@
+import type { Verification } from "./verify-types.js";
+
 /** How large a model is, with its subgraphs and functions. Constant nodes count as initializers. */
 export interface Summary {
   nodes: number;
@@ -33,7 +35,7 @@ export interface QuantizedLayer {
   errorShare: number;
 }
 
-export interface Quantization {
+export interface QuantizationReport {
   mode: string;
   samples: number;
   /** With `maxError`: the largest relative error of an output on the samples. */
@@ -60,7 +62,9 @@ export interface Report {
   /** With an `fp16` option: what is now in float16, and the nodes that stay in float32, by reason. */
   halfPrecision?: { nodes: number; constants: number; casts: number; kept: Record<string, number> };
   /** With `quantize`. */
-  quantization?: Quantization;
+  quantization?: QuantizationReport;
+  /** With `verify`. */
+  verification?: Verification;
   hints: string[];
 }
 

@@ -1,5 +1,5 @@
 import type { Inspection } from "./inspect-types.js";
-import type { InspectOptions, OptimizeOptions, PlanOptions, StorageOptions } from "./options.js";
+import type { InspectOptions, OptimizeOptions, PlanOptions, StorageOptions, VerifyOptions } from "./options.js";
 import type { MemoryPlan } from "./plan-types.js";
 import type { Report, Summary, Support } from "./report-types.js";
 import type { Changes, Edit, OperatorForm, Reference, Snapshot, Weight, WeightStatistics } from "./graph-types.js";
@@ -8,7 +8,19 @@ import type { Rule } from "./rule-types.js";
 /** Bytes, a Blob or File, a model's File together with its data files, or (under Node) a path. */
 export type Input = ArrayBuffer | ArrayBufferView | Blob | Iterable<File> | string;
 
-export interface Options extends OptimizeOptions {
+/** An .npz or .npy file of inputs: its bytes, a Blob or File, or (under Node) a path. */
+export type Sample = ArrayBuffer | ArrayBufferView | Blob | string;
+
+export interface ComparisonOptions extends Omit<VerifyOptions, "inputsFrom"> {
+  /** Real inputs to run on. */
+  inputsFrom?: readonly Sample[];
+  /** The options that the result was optimized with. The original is then given the same inputs and outputs. */
+  madeWith?: Options;
+}
+
+export interface Options extends Omit<OptimizeOptions, "inputsFrom"> {
+  /** Real inputs, to convert by and to verify on. */
+  inputsFrom?: readonly Sample[];
   /** Rules of your own, or the URLs of modules whose default export is a rule or an array of them. */
   rules?: readonly (Rule | URL | string)[];
 }
@@ -21,7 +33,7 @@ export interface SaveOptions extends StorageOptions {
 }
 
 export interface Progress {
-  stage: "read" | "optimize" | "write" | "edit" | "plan";
+  stage: "read" | "optimize" | "write" | "edit" | "plan" | "verify";
   /** Of that stage, from 0 to 1. */
   fraction: number;
 }

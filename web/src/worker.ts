@@ -1,5 +1,7 @@
 // Holds one model, and does what the page asks of it. helper.ts is the other side.
 
+import "./verify/runtimes";
+
 import {
   type Catalogue,
   catalogue,

@@ -184,7 +184,7 @@ export class Workspace {
     showNumbers(report);
     showHints(report.hints, this.settings);
     const writing = job.call("write").then((result) => {
-      offerVerifying({ original: files, result });
+      offerVerifying({ original: files, result, samples: this.settings.samples, options });
       offerDownloads(result, () => this.#isIntact());
       enter("done", describeEffort(report));
     });

@@ -2,11 +2,10 @@
 
 import create from "@litertjs/core/wasm/litert_wasm_compat_internal.js";
 import wasmAddress from "@litertjs/core/wasm/litert_wasm_compat_internal.wasm?url";
-
-import { arrayTypes, type Element, type Numbers, type Session } from "./samples";
+import type { Backend, BackendSession, Opening, Tensor } from "netlathe/runtime";
 
 /** By their numbers in LiteRT. */
-const elements: Record<number, Element | undefined> = {
+const elements: Record<number, string | undefined> = {
   1: "f32",
   2: "i32",
   3: "u8",
@@ -20,6 +19,8 @@ const elements: Record<number, Element | undefined> = {
   16: "u32",
   17: "u16",
 };
+
+const fixedSizes = "LiteRT for the web runs a model only at the sizes that its file stores";
 
 let complaints: string[] = [];
 const wasm = await create({ locateFile: () => wasmAddress, print() {}, printErr: (line) => complaints.push(line) });
@@ -49,49 +50,57 @@ function withBytes<T>(buffer: TensorBuffer, use: (bytes: Uint8Array) => T): T {
   return result;
 }
 
-function describe(type: TensorType): { element?: Element; shape: number[] } {
-  return { element: elements[type.elementType().value], shape: listOf<number>(type.layout().dimensions()) };
+function shapeOf(type: TensorType): number[] {
+  return listOf<number>(type.layout().dimensions());
 }
 
-function bufferOf({ data }: Numbers, type: TensorType): TensorBuffer {
-  if (data.byteLength !== type.bytes()) throw new Error("LiteRT runs it only at the sizes that its file stores");
+function bufferOf(tensor: Tensor | undefined, type: TensorType): TensorBuffer {
+  const data = tensor?.data;
+  if (!(data instanceof Uint8Array)) throw new Error("the page passes no strings to LiteRT");
+  if (String(tensor?.shape) !== String(shapeOf(type))) throw new Error(fixedSizes);
   const { LiteRtTensorBuffer, LiteRtTensorBufferType } = wasm;
   const buffer = LiteRtTensorBuffer.createManaged(environment, LiteRtTensorBufferType.HOST_MEMORY, type, type.bytes());
-  withBytes(buffer, (bytes) => bytes.set(new Uint8Array(data.buffer)));
+  withBytes(buffer, (bytes) => bytes.set(data));
   return buffer;
 }
 
-function sampleOf(name: string, buffer: TensorBuffer): Numbers {
-  const { element, shape } = describe(buffer.tensorType());
-  if (!element) throw new Error(`the page cannot compare the output ${name}`);
-  return { element, shape, data: new arrayTypes[element](withBytes(buffer, (bytes) => bytes.slice().buffer)) };
+function tensorOf(buffer: TensorBuffer): Tensor {
+  const type = buffer.tensorType();
+  const element = elements[type.elementType().value];
+  if (!element) throw new Error("the page cannot compare an output of that type");
+  return { element, shape: shapeOf(type), data: withBytes(buffer, (bytes) => bytes.slice()) };
 }
 
-/** It runs every signature. Nothing is freed, as the worker ends with its verdict. */
-export async function createSession([file]: File[]): Promise<Session> {
-  const bytes = new Uint8Array(await file.arrayBuffer());
+async function open({ files: [{ bytes }], signature: key, inputs, outputs }: Opening): Promise<BackendSession> {
   const start = wasm._malloc(bytes.length);
   wasm.HEAPU8.set(bytes, start);
   const model = await checked(() => wasm.loadModel(environment, start, bytes.length));
   const compiled = await checked(() => wasm.compileModel(environment, model, { accelerator: "wasm" }));
-  const signatures = Array.from({ length: model.getNumSignatures() }, (_, index) => {
-    const signature = model.getSignature(index);
-    const prefix = model.getNumSignatures() > 1 ? `${signature.key()}/` : "";
-    const [inputs, outputs] = [signature.inputNames(), signature.outputNames()].map((names) =>
-      listOf<string>(names).map((name) => prefix + name),
-    );
-    return { index, outputs, inputs: inputs.map((name, at) => ({ name, type: model.getInputTensorType(index, at) })) };
-  });
+  const signatures = Array.from({ length: model.getNumSignatures() }, (_, index) => model.getSignature(index));
+  const namesOf = (index: number) =>
+    [signatures[index].inputNames(), signatures[index].outputNames()].map((names) => listOf<string>(names));
+  const holds = (names: string[], wanted: string[]) => names.every((name) => wanted.includes(name));
+  const isWanted = (index: number) =>
+    key ? signatures[index].key() === key : holds(namesOf(index)[0], inputs) && holds(namesOf(index)[1], outputs);
+  const found = signatures.findIndex((_, index) => isWanted(index));
+  // A main graph without a signature gets one with the tensors' names, which netlathe replaces if they are not unique.
+  const [index, [inputNames, outputNames]] = found < 0 ? [0, [inputs, outputs]] : [found, namesOf(found)];
   return {
-    inputs: signatures.flatMap(({ inputs }) => inputs.map(({ name, type }) => ({ name, ...describe(type) }))),
-    async run(samples) {
-      const results = new Map<string, Numbers>();
-      for (const { index, inputs, outputs } of signatures) {
-        const buffers = inputs.map(({ name, type }) => bufferOf(samples.get(name) as Numbers, type));
-        const made = await checked(() => compiled.run(index, buffers));
-        for (const [at, name] of outputs.entries()) results.set(name, sampleOf(name, made[at]));
-      }
-      return results;
+    async run(feed, wanted) {
+      const given = inputNames.map((name, at) => bufferOf(feed.get(name), model.getInputTensorType(index, at)));
+      const began = performance.now();
+      const made = await checked(() => compiled.run(index, given));
+      const seconds = (performance.now() - began) / 1000;
+      const results = wanted.map((name) => tensorOf(made[outputNames.indexOf(name)]));
+      for (const buffer of [...given, ...made]) buffer.delete();
+      return { outputs: results, seconds };
+    },
+    close() {
+      compiled.delete();
+      model.delete();
+      wasm._free(start);
     },
   };
 }
+
+export const liteRtBackend: Backend = { version: () => "for the web", open };

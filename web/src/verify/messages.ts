@@ -1,12 +1,12 @@
-/** Each list starts with the model, and may hold files that it does not need. */
+import type { Options, Verification } from "netlathe";
+
+/** Each list of a model starts with its own file, and may hold files that it does not need. */
 export interface Comparison {
   original: File[];
   result: File[];
+  samples?: File[];
+  /** Those that the result was made with. */
+  options?: Options;
 }
 
-export interface Verdict {
-  outcome: "Passed" | "Failed" | "Not checked";
-  reason: string;
-}
-
-export const notLoaded = "did not load, and its first use needs a network";
+export type Answer = { fraction: number } | { verification: Verification } | { failure: string };

@@ -1,0 +1,3 @@
+import { serve } from "netlathe/runtime";
+
+serve(async () => (await import("./litert")).liteRtBackend);

@@ -4,8 +4,8 @@
 
 #include "analysis/evaluator.h"
 #include "base/sort.h"
-#include "passes/boolean_constants.h"
 #include "passes/passes.h"
+#include "passes/unfolded_forms.h"
 #include "rewrite/effects.h"
 #include "rewrite/patch_effect.h"
 
@@ -73,7 +73,7 @@ class Folder {
 
   bool fold(const Node& node) {
     if (!isFoldable(node)) return false;
-    const Nodes group = standsForBooleanConstant(node) ? Nodes{} : readersToFold(node);
+    const Nodes group = mustStayUnfolded(node) ? Nodes{} : readersToFold(node);
     if (!group.empty())
       return std::ranges::all_of(group, [this](const Node* reader) { return replaceResults(*reader); });
     if (costOf(node) <= kMaxUnfoldedNodes) unfolded_.cost[&node] = costOf(node);
@@ -184,7 +184,7 @@ bool foldExactly(const Node& node, Patch& patch) { return Folder(patch, false).f
 bool foldWithRounding(const Node& node, Patch& patch) { return roundsFreely(node) && Folder(patch, true).fold(node); }
 
 bool foldKnownContents(const Node& node, Patch& patch) {
-  if (standsForBooleanConstant(node)) return false;
+  if (mustStayUnfolded(node)) return false;
   for (Value* result : node.outputs()) {
     if (!result || !result->contents || !result->isUsed() || node.has(kQuantizes)) continue;
     const auto numbers = toNumbers(*result->contents);

@@ -4,6 +4,7 @@
 #include <utility>
 
 #include "analysis/inference.h"
+#include "analysis/steps.h"
 #include "base/error.h"
 #include "ops/onnx/dialect.h"
 #include "ops/tflite/dialect.h"
@@ -149,7 +150,12 @@ Steps optimizeModel(Model& model, PassRequest request, RewriteLog& log, const Pa
   for (Node* node : idioms) node->kept = true;
   prepareModel(model);
   if (&model.dialect() == &tfliteDialect()) tflite::keepNodesWithMisstatedSizes(model);
-  for (Steps run = runPasses(model, catalogue, std::move(request), log); run.step();) co_yield run.progress();
+  const bool keptEveryBit = quantizesActivations(model);
+  for (Steps run = runPasses(model, catalogue, request, log); run.step();) co_yield run.progress();
+  // The quantizers may have been dead code.
+  if (keptEveryBit && !quantizesActivations(model)) {
+    for (Steps run = runPasses(model, catalogue, std::move(request), log); run.step();) co_yield 1;
+  }
   for (Node* node : idioms) node->kept = false;
   if (!idioms.empty()) inferModel(model);
   finishModel(model);

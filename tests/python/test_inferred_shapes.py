@@ -80,10 +80,9 @@ RESOLVED = {
     "int32": (13, "a = Cast<to=6>(shape) b = Add(a, a) c = Cast<to=7>(b) y = ConstantOfShape(c)"),
     "floats": (
         13,
-        f"h = {scalar(4.0, 'float')} a = Cast<to=1>(shape) b = Div(a, h) c = Ceil(b) d = Mul(c, h) "
-        "e = Cast<to=7>(d) y = ConstantOfShape(e)",
+        f"h = {scalar(4.0, 'float')} most = {scalar(900)} bounded = Min(shape, most) a = Cast<to=1>(bounded) "
+        "b = Div(a, h) c = Ceil(b) d = Mul(c, h) e = Cast<to=7>(d) y = ConstantOfShape(e)",
     ),
-    "float-range": (13, f"z = {scalar(0.0, 'float')} s = {scalar(0.5, 'float')} e = Cast<to=1>(n) y = Range(z, e, s)"),
     "sequence": (
         13,
         "f = Transpose<perm=[1,0,2]>(x) t = Concat<axis=0>(x, x) s = SequenceConstruct(x, t) "
@@ -113,6 +112,12 @@ LOOP = "body = b (int64 i, bool c, float[?,?,?] v) => (bool d, float[?,?,?] w, f
 
 # Data decides some size of each.
 BOUNDED = {
+    "unbounded-floats": (
+        13,
+        f"h = {scalar(4.0, 'float')} a = Cast<to=1>(shape) b = Div(a, h) c = Ceil(b) d = Mul(c, h) "
+        "e = Cast<to=7>(d) y = ConstantOfShape(e)",
+    ),
+    "float-range": (13, f"z = {scalar(0.0, 'float')} s = {scalar(0.5, 'float')} e = Cast<to=1>(n) y = Range(z, e, s)"),
     "non-zero": (13, "a = NonZero(x) b = Transpose(a) y = GatherND(x, b)"),
     "compress": (11, "f = Reshape(x, last) c = Cast<to=9>(f) y = Compress(x, c)"),
     "unique": (11, "y, a, b, c = Unique(x)"),

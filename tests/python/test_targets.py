@@ -47,9 +47,10 @@ def test_a_target_fuses_what_it_has_and_decomposes_what_it_lacks(operators):
     assert operators(GATED, "--target", "coreml") == ["Sigmoid", "Mul", "HardSigmoid", "Mul"]
 
 
-def test_a_lacking_operator_is_not_made(operators):
-    assert "Compress" in operators(MASKED)
-    assert "Compress" not in operators(MASKED, "--target", "tensorrt")
+def test_a_lacking_operator_is_not_made(operators, write):
+    assert "Compress" in operators(MASKED, "--target", "cpu")
+    lacking = write("mine.json", '{"extends": "tensorrt", "passes": ["mask-to-compress"]}')
+    assert "Compress" not in operators(MASKED, "--target", lacking)
 
 
 def test_the_user_overrules_the_profile(operators):

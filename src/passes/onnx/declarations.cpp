@@ -4,6 +4,7 @@
 #include <unordered_map>
 #include <utility>
 
+#include "base/text.h"
 #include "ir/traversal.h"
 #include "ops/onnx/einsum.h"
 #include "ops/onnx/window.h"
@@ -15,7 +16,7 @@ namespace {
 constexpr size_t kDeclarationBudget = size_t{900} << 10;
 
 /// Open sizes get no names. A runtime that follows sizes by itself, as tract does, refuses names that it cannot prove
-/// equal to its own, and ONNX Runtime would take them as a reason for fusions that are slow on a CPU.
+/// equal to its own.
 DeclaredType declareUnnamed(const Type& type) {
   DeclaredType declared = declare(type);
   if (type.inner) declared.inner = std::make_shared<const DeclaredType>(declareUnnamed(*type.inner));
@@ -64,7 +65,25 @@ bool mayMisleadCheckers(const Function* function) {
   });
 }
 
-void declareResults(Graph* graph, size_t& budget) {
+/// Whether it is what a block adds to the residual stream just before a layer normalization.
+bool isAddedBeforeNormalization(const Value& value) {
+  const Node* sum = value.rank() == 3 && value.hasOneUse() ? value.uses()[0].node : nullptr;
+  if (!sum || !sum->is("Add") || sum->input(0)->rank() != sum->input(1)->rank()) return false;
+  return std::ranges::any_of(sum->output()->uses(),
+                             [](const Use& use) { return use.node->isAnyOf("LayerNormalization ReduceMean"); });
+}
+
+/// Constant Reshape targets let ONNX Runtime prove that both terms of such a sum have one shape. It then fuses
+/// SkipLayerNormalization, which is slower on a CPU than its parts. "unk__" is how ONNX's own inference marks a size
+/// that is equal to no other, so tract ignores it.
+void markAsUnrelated(DeclaredType& type, size_t& count) {
+  if (!type.shape) return;
+  for (DeclaredDim& size : *type.shape) {
+    if (!size.number) size.name = cat("unk__term", count++);
+  }
+}
+
+void declareResults(Graph* graph, size_t& budget, size_t& unrelatedSizes) {
   std::unordered_map<std::string, Declaration> old;
   for (auto& [name, declaration] : graph->valueDeclarations) old.try_emplace(std::move(name), std::move(declaration));
   graph->valueDeclarations.clear();
@@ -78,6 +97,7 @@ void declareResults(Graph* graph, size_t& budget) {
       if (!isNeeded) {
         if (budget == 0 || !isDeclarable(result->type)) continue;
         declaration.type = declareUnnamed(result->type);
+        if (isAddedBeforeNormalization(*result)) markAsUnrelated(*declaration.type, unrelatedSizes);
         budget -= std::min(budget, estimatedBytes(result->name, *declaration.type));
       }
       graph->valueDeclarations.emplace_back(result->name, std::move(declaration));
@@ -117,8 +137,9 @@ void declareInferredTypes(Model& model) {
   const bool checkersAgree = std::ranges::none_of(nodesWithin(model.mainGraph()), misleadsCheckers) &&
                              std::ranges::none_of(model.functions(), mayMisleadCheckers);
   size_t budget = checkersAgree ? kDeclarationBudget : 0;
+  size_t unrelatedSizes = 0;
   for (Graph* graph : graphsWithin(model.mainGraph())) {
-    declareResults(graph, budget);
+    declareResults(graph, budget, unrelatedSizes);
     correctOutputDeclarations(graph, checkersAgree);
     if (graph->owner()) correctInputDeclarations(graph);
   }

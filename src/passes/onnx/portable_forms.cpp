@@ -7,8 +7,8 @@
 #include <utility>
 
 #include "ir/traversal.h"
-#include "passes/boolean_constants.h"
 #include "passes/passes.h"
+#include "passes/unfolded_forms.h"
 #include "rewrite/patch.h"
 
 namespace netlathe {

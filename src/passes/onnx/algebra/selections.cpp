@@ -116,11 +116,13 @@ bool compareDirectly(const Node& node, Patch& patch) {
 }
 
 constexpr std::array kMaskRules{
+    // tract and TensorRT take NonZero and Gather, but no Compress.
     Rule{.name = "mask-to-compress",
          .exactness = Exactness::Exact,
          .identity = "Gathering at the positions where a vector is true is a Compress",
          .operators = "Gather GatherND",
          .apply = compressByMask,
+         .onRequest = true,
          .otherName = "gather-by-mask"},
 };
 

@@ -63,13 +63,19 @@ bool broadcastsAllOperands(const Node& node) {
   return node.has(kBroadcasting) && !node.is("PRelu") && node.version() >= (isVariadic ? 8 : 7);
 }
 
+/// OpenCV holds a computed vector as a column, and would broadcast it along the wrong axis.
+bool isComputedVector(const Value& value) {
+  return value.producer() && isFloat(value.element()) && value.rank() == 1 && value.shape()->front().asNumber() > 1;
+}
+
 bool dropBeforeBroadcast(const Node& node, Patch& patch, bool reshapes) {
   const bool broadcasts = broadcastsAllOperands(node) || node.is("MatMul") || node.is("Expand");
   if (!broadcasts || node.inputs().size() > kMaxBroadcastOperands) return false;
   for (size_t index = 0; index < (node.is("Expand") ? 1 : node.inputs().size()); ++index) {
     const Value* operand = node.input(index);
     if (!operand->producer() || !operand->shape() || operand->producer()->has(kReshapes) != reshapes) continue;
-    if (Value* source = broadcastSource(operand); source && othersSupplySizes(node, index, *source->shape())) {
+    Value* source = broadcastSource(operand);
+    if (source && !(reshapes && isComputedVector(*source)) && othersSupplySizes(node, index, *source->shape())) {
       return patch.replace(node, patch.rebuildWith(node, index, source));
     }
     if (const auto fill = fillOf(operand); fill && othersSupplySizes(node, index, {})) {

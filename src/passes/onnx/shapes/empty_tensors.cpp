@@ -7,6 +7,7 @@
 #include "passes/onnx/build.h"
 #include "passes/onnx/match.h"
 #include "passes/passes.h"
+#include "passes/unfolded_forms.h"
 #include "rewrite/effects.h"
 
 namespace netlathe {
@@ -29,6 +30,7 @@ bool fillResult(const Node& node, Patch& patch, double number) {
 }
 
 bool replaceEmptyResults(const Node& node, Patch& patch) {
+  if (mustStayUnfolded(node)) return false;
   for (Value* result : node.outputs()) {
     if (!isEmptyTensor(result) || result->element() == ElementType::Undefined || !isPure(node)) continue;
     if (const auto dims = result->type.staticShape())

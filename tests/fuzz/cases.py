@@ -41,7 +41,8 @@ def read_cases(service: Service) -> list[Case]:
             has_tensors = all(value.type.HasField("tensor_type") for value in model.graph.input)
             if has_tensors and not is_random and "// no runtime: " not in text:
                 passes = re.findall(r"// passes: (.*)", text)[0].split()
-                cases.append(Case(model, passes, list(service.optimize(text.encode(), {"passes": passes}).rules)))
+                fired = service.optimize(text.encode(), {"passes": passes, "trustDimNames": True}).rules
+                cases.append(Case(model, passes, list(fired)))
     return cases
 
 

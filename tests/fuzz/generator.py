@@ -9,6 +9,7 @@ from onnx import helper
 from .arithmetic_steps import ARITHMETIC_STEPS
 from .builder import Builder
 from .cases import Case, splice
+from .fragile_steps import FRAGILE_STEPS
 from .layout_steps import LAYOUT_STEPS
 from .nesting import NESTING_STEPS
 from .protos import declare, declare_like, graphs_within, names_read, sizes_of
@@ -32,7 +33,7 @@ class Generator:
         opset = chooser.choice([*range(7, NEWEST_OPSET + 1), 11, 13, 13, 17, 18, 20, 21, 23])
         b = Builder(chooser, chooser.choice([case.opset, case.opset, max(case.opset, opset), opset]) if case else opset)
         # A graph that draws from few kinds of step is likelier to hold a long pattern.
-        steps = chooser.sample(LAYOUT_STEPS + ARITHMETIC_STEPS, b.one_of(3, 5, 8, 30))
+        steps = chooser.sample(LAYOUT_STEPS + ARITHMETIC_STEPS + FRAGILE_STEPS, b.one_of(3, 5, 8, 30))
         depth, nesting = 0, b.one_of(0.03, 0.03, 0.03, 0.3)
 
         def grow(b: Builder) -> None:
@@ -61,7 +62,7 @@ class Generator:
         return finish(b), self.options(b, case)
 
     def options(self, b: Builder, case: Case | None) -> Options:
-        options: Options = {"exact": b.chance(0.25), "checkRewrites": b.chance(0.3)}
+        options: Options = {"exact": b.chance(0.25), "checkRewrites": b.chance(0.3), "trustDimNames": b.chance(0.5)}
         requests = [name for name in case.fired if name in self.on_request] if case else []
         if case and b.chance(0.3):
             options["passes"] = case.passes

@@ -9,7 +9,8 @@ import onnx
 
 from .assumptions import breaks_assumptions
 from .protos import Array, graphs_within, nodes_within
-from .runtime import ORDINARY, SPECIAL, Feeds, RuntimeRefusal, Session
+from .quantization import has_whole_pairs, quantizes_activations
+from .runtime import ORDINARY, SPECIAL, UNEQUAL, Feeds, RuntimeRefusal, Session
 from .service import Options, Result, Service, ServiceError
 from .shaking import shaken_results
 
@@ -105,7 +106,7 @@ class Oracle:
         except (RuntimeRefusal, *CHECKER_ERRORS):
             return Verdict()
         runs = []
-        for setting in ORDINARY + SPECIAL:
+        for setting in ORDINARY + SPECIAL + (() if options.get("trustDimNames") else UNEQUAL):
             try:
                 feeds = setting.feeds(model)
                 runs.append((setting.special, feeds, original.run(feeds)))
@@ -141,9 +142,19 @@ class Oracle:
             onnx.checker.check_model(result.model, full_check=True)
         except CHECKER_ERRORS as error:
             raise Fault("the checker refuses the result", str(error)) from None
+        if not options.get("passes"):
+            self._check_quantization(model, result)
         again = self._optimize(result.model, {**options, "checkRewrites": False})
         if again.model != result.model:
             raise Fault("optimizing again changes the result", " ".join(again.rules))
+
+    def _check_quantization(self, model: onnx.ModelProto, result: Result) -> None:
+        optimized = onnx.load_from_string(result.model)
+        rounding = [rule for rule in result.rules if self.service.rules[rule].exactness != "exact"]
+        if rounding and quantizes_activations(optimized):
+            raise Fault("a model that quantizes its activations is rounded otherwise", " ".join(rounding))
+        if has_whole_pairs(model) and not has_whole_pairs(optimized):
+            raise Fault("a Quantize is parted from its Dequantize")
 
     def _compare(self, model: onnx.ModelProto, result: Result, runs: list[tuple[bool, Feeds, list[Any]]]) -> None:
         rounds = any(self.service.rules[rule].exactness != "exact" for rule in result.rules)

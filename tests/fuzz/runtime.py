@@ -53,12 +53,13 @@ class Setting:
     integers: tuple[int, int]
     #: With NaN, infinities, zeros and the ends of each type.
     special: bool = False
+    #: The sizes in every input but the first, although they have the same names.
+    later_sizes: tuple[int, int, int, int] | None = None
 
     def feed(self, value: onnx.ValueInfoProto) -> Array:
-        named = dict(zip(SIZE_NAMES, self.sizes, strict=False))
-        shape = tuple(
-            size if isinstance(size, int) else named.get(size or "", self.sizes[3]) for size in sizes_of(value)
-        )
+        sizes = self.later_sizes if self.later_sizes and value.name != "x0" else self.sizes
+        named = dict(zip(SIZE_NAMES, sizes, strict=False))
+        shape = tuple(size if isinstance(size, int) else named.get(size or "", sizes[3]) for size in sizes_of(value))
         return random_feed(value.name, dtype_of(value), shape, self)
 
     def feeds(self, model: onnx.ModelProto) -> Feeds:
@@ -83,6 +84,12 @@ ORDINARY = (
     Setting((0, 2, 3, 2), (0, 1)),
     Setting((2, 0, 3, 0), (0, 1)),
     Setting((3, 2, 0, 3), (0, 1)),
+)
+UNEQUAL = (
+    Setting((2, 3, 5, 4), (0, 1), later_sizes=(1, 3, 5, 4)),
+    Setting((1, 1, 1, 1), (0, 1), later_sizes=(2, 3, 2, 3)),
+    Setting((2, 3, 5, 4), (0, 1), later_sizes=(3, 3, 1, 4)),
+    Setting((2, 3, 5, 4), (0, 1), later_sizes=(2, 4, 5, 1)),
 )
 SPECIAL = (Setting((2, 3, 5, 4), (0, 1), special=True), Setting((4, 4, 4, 4), (-3, 3), special=True))
 

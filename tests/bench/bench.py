@@ -30,10 +30,23 @@ SUITES = {
     "web-wasm": "targets:web_wasm",
     "openvino": "targets:openvino",
     "accelerators": "targets:accelerators",
+    "python": "python_calls:run",
     "kernels": "kernels:run",
     "quantize": "quantizing:run",
 }
-DEFAULT_SUITES = ["hub", "deep", "wide", "filled", "heavy", "scaled", "halved", "kernels", "page", "page-weights"]
+DEFAULT_SUITES = [
+    "hub",
+    "deep",
+    "wide",
+    "filled",
+    "heavy",
+    "scaled",
+    "halved",
+    "python",
+    "kernels",
+    "page",
+    "page-weights",
+]
 
 
 def names_from(choices: list[str]) -> Callable[[str], list[str]]:

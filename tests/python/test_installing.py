@@ -1,12 +1,15 @@
 """The native forms run the main job outside the checkout."""
 
 import json
+import platform
 import re
 import subprocess
+import sys
 import tarfile
+import venv
 
 import onnx
-from conftest import BUILD_DIR, Program
+from conftest import BUILD_DIR, ROOT, Program
 from sample_model import save_sample
 
 
@@ -26,6 +29,24 @@ def test_the_archive_holds_one_self_contained_binary(tmp_path):
     save_sample(tmp_path / "in.onnx")
     report = json.loads(Program(binary)("in.onnx", "out.onnx", "--json", cwd=tmp_path, env={}).stdout)
     assert report["after"]["nodes"] < report["before"]["nodes"]
+
+
+def test_the_wheel_installs_the_package_and_the_command(native, tmp_path):
+    (wheel,) = (ROOT / "build/wheel").glob("*.whl")
+    assert wheel.stat().st_size < 10_000_000
+    if sys.platform == "linux":
+        assert wheel.name.endswith(f"-py3-none-manylinux_2_28_{platform.machine()}.whl")
+        verdict = " ".join(run(sys.executable, "-m", "auditwheel", "show", wheel).split())
+        assert int(re.search(r'platform tag: "manylinux_2_(\d+)', verdict)[1]) <= 28
+    venv.create(tmp_path / "env")
+    run(sys.executable, "-m", "pip", "--python", tmp_path / "env/bin/python", "install", "--no-index", wheel)
+    save_sample(tmp_path / "in.onnx")
+    native("in.onnx", "native.onnx", cwd=tmp_path)
+    script = "import netlathe, sys; netlathe.optimize(*sys.argv[1:])"
+    for command in (["env/bin/netlathe"], ["env/bin/python", "-m", "netlathe"], ["env/bin/python", "-c", script]):
+        run(*command, "in.onnx", "out.onnx", cwd=tmp_path, env={})
+        assert (tmp_path / "out.onnx").read_bytes() == (tmp_path / "native.onnx").read_bytes()
+        (tmp_path / "out.onnx").unlink()
 
 
 def test_a_program_finds_the_installed_library(tmp_path):

@@ -27,26 +27,55 @@ bool gathersEachInTurn(const Node& gather, int64_t count) {
   return std::ranges::all_of(*indices, [&](int64_t index) { return index == position++ / copies; });
 }
 
-/// The value each of whose heads `copies` holds several times in a row. `steps` gets the values between the two.
-Value* repeatedHeads(const Value* copies, Values& steps) {
-  const Node* node = copies->producer();
-  Value* source = node ? node->input(0) : nullptr;
-  if (!source) return nullptr;
-  if (node->isAnyOf("Gather Expand Tile")) {
-    const int64_t count = differOnlyInHeads(source, copies) ? headSize(source, kHeadAxis) : 0;
-    return count > 0 && (node->is("Gather") ? gathersEachInTurn(*node, count) : count == 1) ? source : nullptr;
-  }
-  const Node* spread = node->has(kReshapes) ? source->producer() : nullptr;
-  const Node* widen = spread && spread->isAnyOf("Expand Tile") ? spread->input(0)->producer() : nullptr;
+/// The heads of which `spread` has several copies on a new axis, if merging the two axes gives the sizes `merged`.
+Value* spreadHeads(Value* spread, const Dims& merged, Values& steps) {
+  const Node* node = spread->producer();
+  const Node* widen = node && node->isAnyOf("Expand Tile") ? node->input(0)->producer() : nullptr;
   Value* heads = widen && widen->has(kReshapes) ? widen->input(0) : nullptr;
-  if (!heads || !differOnlyInHeads(heads, copies)) return nullptr;
+  const int64_t count = heads ? headSize(heads, kHeadAxis) : 0;
+  const int64_t total = merged[kHeadAxis].asNumber().value_or(0);
+  if (count == 0 || total % count != 0) return nullptr;
   Dims sizes = *heads->shape();
   sizes.insert(sizes.begin() + kHeadAxis + 1, 1);
   if (widen->output()->type.shape != sizes) return nullptr;
-  sizes[kHeadAxis + 1] = headSize(copies, kHeadAxis) / headSize(heads, kHeadAxis);
-  if (source->type.shape != sizes) return nullptr;
-  steps.insert(steps.end(), {source, widen->output()});
+  sizes = *heads->shape();
+  sizes[kHeadAxis] = total;
+  const Dim length = sizes[kPositionAxis];
+  // torch.export expands the keys of every layer to the length of the first, which their values are proved to have.
+  if (heads->producedBy("Concat") && heads->isOutput() && !length.isNumber())
+    sizes[kPositionAxis] = merged[kPositionAxis];
+  if (sizes != merged) return nullptr;
+  sizes[kPositionAxis] = broadcast(length, merged[kPositionAxis]);
+  sizes[kHeadAxis] = total / count;
+  sizes.insert(sizes.begin() + kHeadAxis, count);
+  if (spread->type.shape != sizes) return nullptr;
+  steps.insert(steps.end(), {spread, widen->output()});
   return heads;
+}
+
+/// The value each of whose heads `copies` holds several times in a row. `steps` gets the values between the two.
+Value* repeatedHeads(const Value* copies, Values& steps) {
+  const Node* node = copies->producer();
+  Value* source = node && copies->rank() == kHeadsRank ? node->input(0) : nullptr;
+  if (source && node->has(kReshapes)) return spreadHeads(source, *copies->shape(), steps);
+  if (!source || !node->isAnyOf("Gather Expand Tile") || !differOnlyInHeads(source, copies)) return nullptr;
+  const int64_t count = headSize(source, kHeadAxis);
+  return (node->is("Gather") ? gathersEachInTurn(*node, count) : count == 1) ? source : nullptr;
+}
+
+/// The value whose last two axes `swapped` swaps. torch.export does that at rank 3, where it also merges any copies.
+Value* transposedHeads(const Value* swapped, Values& steps) {
+  const Node* node = swapped->producer();
+  if (permutationOf(node) == Ints{0, 1, 3, 2}) return node->input(0);
+  const Node* inner =
+      node && node->is("Reshape") && swapped->rank() == kHeadsRank ? node->input(0)->producer() : nullptr;
+  const Node* merge = permutationOf(inner) == Ints{0, 2, 1} ? inner->input(0)->producedBy("Reshape") : nullptr;
+  if (!merge || !merge->output()->shape()) return nullptr;
+  const Dims sizes = permuted(*swapped->shape(), {0, 1, 3, 2});
+  if (!std::ranges::equal(std::span(sizes).last(2), std::span(*merge->output()->shape()).last(2))) return nullptr;
+  Value* source = merge->input(0)->type.shape == sizes ? merge->input(0) : spreadHeads(merge->input(0), sizes, steps);
+  if (source) steps.insert(steps.end(), {inner->output(), merge->output()});
+  return source;
 }
 
 /// Whether `folded` is a reshape of `heads` that only moves groups of heads into the rows.
@@ -64,14 +93,11 @@ void traceSharedOperand(HeadProduct& product, bool isScaled) {
     Value* value = product.shared;
     Values between;
     Value* source = isScaled ? withoutFactor(value, product.scale) : nullptr;
-    if (!source && permutationOf(value->producer()) == Ints{0, 1, 3, 2}) {
-      source = value->producer()->input(0);
-      product.isTransposed = !product.isTransposed;
-    }
     if (!source) {
-      source = repeatedHeads(value, between);
-      product.isRepeated = product.isRepeated || source;
+      source = transposedHeads(value, between);
+      product.isTransposed = product.isTransposed != (source != nullptr);
     }
+    if (!source) source = repeatedHeads(value, between);
     if (!source) return;
     product.steps.push_back(value);
     product.steps.insert(product.steps.end(), between.begin(), between.end());
@@ -128,6 +154,7 @@ std::optional<HeadProduct> matchHeadProduct(Value* product, bool isScaled) {
   const int64_t sharedHeads = headSize(match.shared, kHeadAxis);
   if (sharedHeads == 0 || heads % sharedHeads != 0) return std::nullopt;
   match.groups = heads / sharedHeads;
+  match.isRepeated = headSize(node->input(1), kHeadAxis) != sharedHeads;
   return match;
 }
 

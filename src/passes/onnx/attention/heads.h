@@ -27,7 +27,7 @@ struct HeadProduct {
   bool isTransposed = false;
   /// The graph copies each head of `shared` for its group.
   bool isRepeated = false;
-  /// What the graph makes of `shared`, from the product's operand backwards.
+  /// What the graph makes of `shared` on the way to the product.
   Values steps;
 };
 /// Heads may be repeated, broadcast or folded into the rows. Constant factors count as `scale` if `isScaled`.

@@ -195,6 +195,22 @@ def test_a_model_without_standard_operators(native, tmp_path, option):
     assert open_session(converted.target).run(None, {"x": x})[0] == 3.5
 
 
+def test_an_attention_that_gives_its_scores_stays(native, tmp_path):
+    body = "o, _, _, y = Attention(x, x, x) is_causal=1 qk_matmul_output_mode=2"
+    converted = Conversion(native, tmp_path, "x: f32[1,1,3,4]", body, "--fp16", opsets="opset 23")
+    assert converted.record["kept"] == {"numbers beyond f16": 1}
+
+
+def test_a_tree_keeps_the_type_of_its_thresholds(native, tmp_path):
+    body = (
+        "y = ai.onnx.ml.TreeEnsemble(x) n_targets=1 tree_roots=[0] nodes_modes=u8[1] {0} nodes_featureids=[0]"
+        " nodes_splits=f32[1] {0.5} nodes_truenodeids=[0] nodes_trueleafs=[1] nodes_falsenodeids=[1]"
+        " nodes_falseleafs=[1] leaf_targetids=[0,0] leaf_weights=f32[2] {3, 4}"
+    )
+    converted = Conversion(native, tmp_path, "x: f32[n,1]", body, "--fp16-io", opsets="opset 17\nopset ai.onnx.ml 5")
+    assert open_session(converted.target).run(None, {"x": np.ones((1, 1), np.float16)})[0] == 4
+
+
 LOSSES = {
     "overflow": "h = Mul(a, 60000.0); b = Div(h, 60000.0)",
     "underflow": "g = Mul(a, 0.0001); h = Mul(g, 0.0001); i = Mul(h, 10000.0); b = Mul(i, 10000.0)",

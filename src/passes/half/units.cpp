@@ -42,6 +42,8 @@ bool hasHalfForm(const Unit& unit) {
       !std::ranges::all_of(node.outputs(), hasPlainType)) {
     return false;
   }
+  // Its thresholds, which are attributes, have the type of its operand.
+  if (node.op().type == "TreeEnsemble") return false;
   // ONNX Runtime has a kernel for these, which then fails.
   if (node.isAnyOf("ScatterElements ScatterND") && node.stringAttribute("reduction", "none") != "none") return false;
   const Signature* signature = node.op().signature;
@@ -139,6 +141,8 @@ void Units::addNode(Node* node) {
   }
   if (node->kept) data.keepSingle("kept by name");
   if (!hasHalfForm(data)) data.keepSingle(kNoHalfForm);
+  // Where it hides a key, the scores that it gives hold the lowest number of their type.
+  if (node->is("Attention") && node->output(3)) data.keepSingle("numbers beyond f16");
   if (transposesBatchOfProduct(*node)) data.keepSingle("a fault of ONNX Runtime");
   quantizesActivations |= node->has(kQuantizes) && !unpacksWeights(*node);
   add(std::move(data));

@@ -173,10 +173,11 @@ bool countByNonZero(const Node& node, Patch& patch) {
   Formula formula = formulaOfOperands(patch, node, type);
   Value* count = formula(isWhole ? "Div(Add(Sub(b, a), Sub(c, Sign(c))), c)" : "Ceil(Div(Sub(b, a), c))");
   const Dims* sizes = node.output()->shape();
-  count = sizes && sizes->size() == 1 && sizes->front().isNumber()
-              ? patch.ints({sizes->front().number()})
-              : reshapedTo(patch, converted(patch, formula.let("n", count)("Max(n, 0)"), ElementType::Int64),
-                           {patch.ints({1})});
+  count =
+      sizes && sizes->size() == 1 && sizes->front().isNumber()
+          ? patch.ints({sizes->front().number()})
+          : reshapedTo(patch, converted(patch, formula.let("n", count)("Where(Less(n, 0), 0, n)"), ElementType::Int64),
+                       {patch.ints({1})});
   Value* ones = filled(patch, Array::fromInts(ElementType::Float32, {}, Ints{1}), count);
   formula.let("i", converted(patch, squeeze(patch, patch.op("NonZero", {ones}), {0}), type));
   return spellOutConverted(node, patch, formula("Add(Mul(i, c), a)"));

@@ -133,7 +133,10 @@ bool sliceByGather(const Node& node, Patch& patch) {
     Value* size = sizeAt(patch, y, (*axes)[index]);
     Formula places(patch, ElementType::Int64);
     places.let("n", size).let("s", countedFromFront(patch, start, size)).let("e", countedFromFront(patch, end, size));
-    places(step > 0 ? "s = Max(s, 0); e = Min(e, n)" : "s = Min(Max(s, 0), Sub(n, 1)); e = Max(e, -1)");
+    // Before opset 12, Max and Min take no integers.
+    places("s = Where(Less(s, 0), 0, s)");
+    places(step > 0 ? "e = Where(Less(e, n), e, n)"
+                    : "s = Where(Less(s, n), s, Sub(n, 1)); e = Where(Less(e, 0), -1, e)");
     Value* stride = entryOf(patch, patch.ints({step}), 0);
     Value* indices = patch.op("Range", {settled(patch, places("s")), settled(patch, places("e")), stride});
     y = patch.op("Gather", {y, indices}, {{"axis", (*axes)[index]}});

@@ -16,7 +16,7 @@ std::span<const Demand> onnxDemands() {
       {"ArgMax ArgMin Compress Concat Gather GatherElements Hardmax LogSoftmax LpNormalization ScatterElements Softmax "
        "Split SplitToSequence TopK LayerNormalization RMSNormalization LogCumSumExp",
        "[_,...]"},
-      {"Attention", "* ~ ~", "qk_matmul_output_mode=0|1|2|3"},
+      {"Attention", "* ~ ~ [_,...]", "qk_matmul_output_mode=0|1|2|3"},
       {"Attention", "[b,_,_]|[b,_,_,d] [b,s,_]|[b,k,s,d] [b,s,_]|[b,k,s,e] * [b,k,p,d] [b,k,p,e] [b]"},
       {"AveragePool Conv ConvInteger ConvTranspose LpPool MaxPool QLinearConv", "[_,_,_,...]", "pads>-1"},
       {"BatchNormalization", "[_,...] [c] [c] [c] [c]"},
@@ -41,7 +41,7 @@ std::span<const Demand> onnxDemands() {
       {"GlobalAveragePool GlobalLpPool GlobalMaxPool", "[_,_,_,...]"},
       {"GridSample", "[n,_,_,_,...] [n,_,1]|[n,_,_,2]|[n,_,_,_,3]"},
       {"GridSample", "* ~"},
-      {"GroupNormalization", "[_,_,...] [c] [c]", "num_groups>0"},
+      {"GroupNormalization", "[_,c,...] [c] [c]", "num_groups>0"},
       {"GRU LSTM RNN", "[_,_,_] [d,_,_] [d,_,_] [d,_] [_] [_,_,_] [_,_,_] [d,_]"},
       {"If", "[]|[1]|[1,...,1]"},
       {"InstanceNormalization", "[_,_,_,...] [c] [c]"},
@@ -75,7 +75,8 @@ std::span<const Demand> onnxDemands() {
       {"STFT", "[_,_,1]|[_,_,2] [] [_] []"},
       {"StringNormalizer", "[_]|[1,_]"},
       {"TensorScatter", "[b,_,...] ~ [b]"},
-      {"TfIdfVectorizer", "[_]|[_,_]", "min_gram_length>0 max_gram_length>0 max_skip_count>-1"},
+      {"TfIdfVectorizer", "[_]|[_,_]",
+       "min_gram_length>0 max_gram_length>0 max_skip_count>-1 ngram_counts>-1 ngram_indexes>-1"},
       {"TopK", "* [1]"},
       {"Trilu", "[_,_,...] 1"},
       {"LinearClassifier LinearRegressor Normalizer SVMClassifier SVMRegressor TreeEnsembleClassifier "
@@ -90,6 +91,7 @@ std::span<const Demand> tfliteDemands() {
   static constexpr Demand kDemands[] = {
       {"", "", "quantized_bias_type=0|2|4 weights_format=0 quant_spec#0"},
       {"BROADCAST_TO MIRROR_PAD PAD PADV2 TILE", "", "@1>-1"},
+      {"CAST", "", "in_data_type>-1 out_data_type>-1"},
       {"FILL", "", "@0>-1"},
       {"IF", "1", "", "bool *?+"},
       {"RESIZE_BILINEAR RESIZE_NEAREST_NEIGHBOR", "", "@1>0"},

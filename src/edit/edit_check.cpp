@@ -74,8 +74,8 @@ EditCheck::EditCheck(Model& model) : model_(model) {
     nodes_[node->number()] = {wasUnfit, factsOfOperands(*node), node->attributes};
   }
   for (const Value* value : all.values()) {
-    values_[value->number()] = {value->type.toString(), value->declaration, value->type.quantization,
-                                !hasScaleForEachSlice(*value), value->isOutput()};
+    values_[value->number()] = {value->type.toString(),        value->declaration, value->type.quantization,
+                                !hasScaleForEachSlice(*value), value->isOutput(),  value->rank()};
   }
   for (Value* output : model.mainGraph()->outputs()) {
     if (output) outputs_.emplace(output->name, output);
@@ -102,6 +102,7 @@ void EditCheck::finish(const Values& stated) {
       fail(misfit);
   }
   for (Graph* graph : graphsWithin(model_.mainGraph())) redeclare(*graph);
+  if (!statesTypes()) checkAsDeclared(*model_.mainGraph());
 }
 
 const EditCheck::NodeBefore* EditCheck::before(const Node& node) const {
@@ -164,7 +165,11 @@ void EditCheck::inferStated(Node& node) {
 void EditCheck::findStale(const Values& stated) {
   isStale_.assign(model_.valueLimit(), false);
   const Numbering all(model_);
-  for (const Value* value : all.values()) isStale_[value->number()] = hasChanged(*value);
+  for (const Value* value : all.values()) {
+    isStale_[value->number()] = hasChanged(*value);
+    const std::optional<size_t> old = before(*value) ? before(*value)->rank : std::nullopt;
+    hasRankChanged_ = hasRankChanged_ || (old && value->rank() && old != value->rank());
+  }
   const auto isDoubted = [this](const Value* value) {
     return value && isStale_[value->number()] && !hasProvedSizes(*value);
   };
@@ -183,6 +188,24 @@ void EditCheck::findStale(const Values& stated) {
   for (const Value* value : stated) isStated_[value->number()] = true;
 }
 
+/// Runtimes also know the sizes that the file declares, and hold a new node to them.
+void EditCheck::checkAsDeclared(const Graph& graph) const {
+  std::unordered_map<std::string_view, const Declaration*> declarations;
+  for (const auto& [name, declaration] : graph.valueDeclarations) declarations[name] = &declaration;
+  for (size_t index = 0; index < graph.outputs().size(); ++index)
+    declarations[graph.outputs()[index]->name] = &graph.outputDeclarations[index];
+  for (Node* node : graph.nodes()) {
+    if (before(*node)) continue;
+    for (Value* operand : node->inputs()) {
+      const auto found = operand && !hasProvedSizes(*operand) ? declarations.find(operand->name) : declarations.end();
+      if (found == declarations.end() || !found->second->type) continue;
+      if (Type type = typeOf(*found->second->type); type.staticShape()) operand->type = std::move(type);
+    }
+    inferNode(model_, node);
+    if (const std::string misfit = findMisfit(model_, *node); !misfit.empty()) fail(node->describe(), ' ', misfit);
+  }
+}
+
 void EditCheck::restate() const {
   const Numbering all(model_);
   for (Value* value : all.values()) {
@@ -190,6 +213,10 @@ void EditCheck::restate() const {
     if (!hasScaleForEachSlice(*value) && !(old && old->wasUnfit)) {
       fail(quote(value->name), " would be ", value->type.toString(), ", with ", value->type.quantization->scales.size(),
            " scales along axis ", value->type.quantization->axis);
+    }
+    const bool hasNewScale = value->type.quantization && (!old || old->quantization != value->type.quantization);
+    if (hasNewScale && value->declaration && !isInteger(value->element())) {
+      fail(quote(value->name), " would be ", value->type.toString(), ", and only integers have a scale");
     }
     const bool isStale = hasChanged(*value) || value->declaration != old->declaration;
     if (isStale && value->kind() != ValueKind::Input) declareAsInferred(*value);
@@ -213,6 +240,7 @@ void EditCheck::redeclare(Graph& graph) const {
     if (!graph.owner() || !isStale_[input->number()]) continue;
     changeDeclaredType(*input, [input](DeclaredType& type) {
       if (input->type.kind != TypeKind::Unknown) type = declare(input->type);
+      type.shape.reset();
     });
   }
   std::unordered_map<std::string_view, const Value*> defined;
@@ -255,7 +283,7 @@ void EditCheck::redeclareOutput(Graph& graph, size_t index) const {
     }
     return;
   }
-  if (!isNew && declared && !graph.owner()) {
+  if (!isNew && declared && !graph.owner() && !hasRankChanged_) {
     openSizes(*declared);
     if (output.element() != ElementType::Undefined) declared->element = output.element();
     return;

@@ -30,6 +30,7 @@ class EditCheck {
     std::shared_ptr<const Quantization> quantization;
     bool wasUnfit = false;
     bool wasOutput = false;
+    std::optional<size_t> rank;
   };
 
   bool statesTypes() const { return model_.dialect().statesTypes(); }
@@ -42,6 +43,7 @@ class EditCheck {
   void infer(bool isEdited);
   void inferStated(Node& node);
   void findStale(const Values& stated);
+  void checkAsDeclared(const Graph& graph) const;
   /// These bring up to date the types that values state, and those that a graph declares.
   void restate() const;
   void passOnNotes() const;
@@ -56,6 +58,8 @@ class EditCheck {
   /// Whether what the file declared of a value may no longer hold.
   std::vector<bool> isStale_;
   std::vector<bool> isStated_;
+  /// Unless one has, a result whose rank is not inferred is taken to keep it.
+  bool hasRankChanged_ = false;
   /// Those of the main graph, by their names.
   std::unordered_map<std::string, Value*> outputs_;
 };

@@ -27,6 +27,8 @@ std::string findUnfitSubgraph(const Node& node) {
   }
   const Graph* first = node.graphAttribute(node.is("If") ? "then_branch" : "body");
   const Graph* second = node.graphAttribute("else_branch");
+  if (first && node.is("SequenceMap") && first->inputs().size() != node.inputs().size())
+    return "would not have the operands of its subgraph";
   if (!first || !node.isAnyOf("If Loop Scan")) return {};
   const auto results = first->outputs();
   // A Loop's body returns the condition, and then what it carries. It also takes the number of the iteration.

@@ -4,6 +4,7 @@
 #include "edit/ties.h"
 #include "ir/clash.h"
 #include "ops/onnx/accessors.h"
+#include "ops/onnx/einsum.h"
 
 namespace netlathe {
 namespace {
@@ -121,7 +122,51 @@ bool hasWrongLabels(const Node& node) {
   return node.input(0)->element() != ElementType::Undefined && node.input(0)->element() != type;
 }
 
+bool hasUnevenTrees(const Node& node) {
+  const auto family = [](const Attribute& list) { return list.name.substr(0, list.name.find('_')); };
+  return std::ranges::any_of(node.attributes, [&](const Attribute& list) {
+    if (!hasWord("nodes leaf class target", family(list)) || lengthOf(&list) == 0) return false;
+    const auto* tensor = list.as<TensorRef>();
+    const bool holdsReals = node.is("TreeEnsemble") && list.name != "nodes_modes";
+    if (tensor && ((*tensor)->dims.size() != 1 || (holdsReals && (*tensor)->type != node.input(0)->element())))
+      return true;
+    return std::ranges::any_of(node.attributes, [&](const Attribute& other) {
+      return family(other) == family(list) && lengthOf(&other) != 0 && lengthOf(&other) != lengthOf(&list);
+    });
+  });
+}
+
+bool takesUnevenDiagonal(const Node& node) {
+  std::vector<size_t> ranks;
+  for (const Value* operand : node.inputs()) {
+    if (!operand->shape()) return false;
+    ranks.push_back(operand->shape()->size());
+  }
+  const auto equation = onnx::parseEinsum(node.stringAttribute("equation", ""), ranks);
+  for (size_t index = 0; equation && index < ranks.size(); ++index) {
+    const Ints& labels = equation->operands[index];
+    for (int64_t axis = 0; axis < std::ssize(labels); ++axis) {
+      const int64_t first = std::ranges::find(labels, labels[static_cast<size_t>(axis)]) - labels.begin();
+      if (differ(size(node, index, first), size(node, index, axis))) return true;
+    }
+  }
+  return false;
+}
+
+bool scansUnevenBatches(const Node& node) {
+  for (size_t index = 2; node.version() == 8 && index < node.inputs().size(); ++index) {
+    if (differ(size(node, index, 0), size(node, 1, 0))) return true;
+  }
+  return false;
+}
+
 constexpr Tie kOnnxTies[] = {
+    {"Einsum", "a diagonal needs equal sizes", takesUnevenDiagonal},
+    {"Scan", "their batches differ", scansUnevenBatches},
+    {"Hardmax LogSoftmax Softmax", "its axis is 1 by default in this opset",
+     [](const Node& node) { return node.version() == 11 && !node.attribute("axis") && rank(node, 0) == 1; }},
+    {"Resize", "the length of its sizes must not depend on data",
+     [](const Node& node) { return rank(node, 3) == 1 && size(node, 3, 0).dependsOnData(); }},
     {"CenterCropPad MeanVarianceNormalization Pad Resize Slice Squeeze Unsqueeze ReduceL1 ReduceL2 ReduceLogSum "
      "ReduceLogSumExp ReduceMax ReduceMean ReduceMin ReduceProd ReduceSum ReduceSumSquare",
      "its axes repeat, or are out of range", hasWrongAxes},
@@ -165,7 +210,21 @@ constexpr Tie kOnnxTies[] = {
      [](const Node& node) {
        return isFloat(node.input(0)->element()) && !isSet(node, "fmod") && node.version() <= 13;
      }},
-    {"LRN", "its size must be odd", [](const Node& node) { return node.intAttribute("size", 0) % 2 == 0; }},
+    {"LRN", "its size must be odd, and alpha and beta above 0",
+     [](const Node& node) {
+       return node.intAttribute("size", 0) % 2 == 0 || node.floatAttribute("alpha", 1) <= 0 ||
+              node.floatAttribute("beta", 1) <= 0;
+     }},
+    {"CausalConvWithState", "its state must be one shorter than its kernel",
+     [](const Node& node) {
+       return differ(size(node, 3, 2), (size(node, 1, 2) - 1) * node.intAttribute("dilation", 1));
+     }},
+    {"ConcatFromSequence SequenceAt SequenceErase SequenceInsert SequenceLength SequenceMap", "it needs a sequence",
+     [](const Node& node) {
+       return node.input(0)->type.kind != TypeKind::Sequence && node.input(0)->type.kind != TypeKind::Unknown;
+     }},
+    {"TreeEnsemble TreeEnsembleClassifier TreeEnsembleRegressor", "its lists do not describe the same nodes or leaves",
+     hasUnevenTrees},
     {"Split", "it needs either split, or a num_outputs that counts its results",
      [](const Node& node) {
        const int64_t wanted = node.input(1) ? 0 : std::ssize(node.outputs());
@@ -173,7 +232,8 @@ constexpr Tie kOnnxTies[] = {
      }},
     {"SplitToSequence", "its lengths must add up to the axis",
      [](const Node& node) {
-       if (rank(node, 1) != 1 || !clash::contents(node, 1)) return false;
+       if (!clash::contents(node, 1)) return false;
+       if (rank(node, 1) != 1) return *clash::contents(node, 1) == Dims{0};
        Dim sum = 0;
        for (const Dim length : *clash::contents(node, 1)) sum = sum + length;
        return differ(sum, size(node, 0, node.intAttribute("axis", 0)));
@@ -252,6 +312,7 @@ constexpr Tie kOnnxTies[] = {
        const int64_t longest = node.intAttribute("max_gram_length", 0);
        return !node.attribute("pool_strings") == !node.attribute("pool_int64s") ||
               longest < node.intAttribute("min_gram_length", 0) ||
+              hasOtherLength(node, "weights", lengthOf(node.attribute("ngram_indexes"))) ||
               std::cmp_greater(longest, lengthOf(node.attribute("ngram_counts")));
      }},
 };

@@ -34,6 +34,7 @@ bool mixesStatedTypes(const Node& node) {
     return true;
   }
   if (compares) return result != ElementType::Bool;
+  if (node.is("SOFTMAX") && element == ElementType::Int8 && result == ElementType::Int16) return false;
   if (node.is("EMBEDDING_LOOKUP")) return !isFloat(result) && result != node.input(1)->element();
   if (!node.op().definition->multiplyAdds) return std::ranges::any_of(node.outputs(), differs);
   const Value* bias = node.input(node.is("TRANSPOSE_CONV") ? 3 : 2);

@@ -26,9 +26,11 @@ bool namesNoAxis(const Node& node) {
          (node.is("REVERSE_V2") && provablyAtMost(count + 1, size(node, 1, 0)));
 }
 
-bool hasEmptyResult(const Node& node) {
-  const Dims* sizes = node.output()->shape();
-  return sizes && std::ranges::any_of(*sizes, [](Dim each) { return provablyAtMost(each, 0); });
+bool outgrowsInput(const Node& node) {
+  return node.stringAttribute("padding", "SAME") == "VALID" && std::ranges::any_of(Ints{1, 2}, [&](int64_t axis) {
+           const auto window = tflite::windowAxis(node, static_cast<size_t>(axis));
+           return window && provablyAtMost(size(node, 0, axis) + 1, window->extent);
+         });
 }
 
 constexpr Tie kTfliteTies[] = {
@@ -42,9 +44,14 @@ constexpr Tie kTfliteTies[] = {
      }},
     {"STRIDED_SLICE", "a stride is 0",
      [](const Node& node) { return std::ranges::count(tflite::smallInts(node.input(3)).value_or(Ints{}), 0) > 0; }},
+    {"STRIDED_SLICE", "it has more entries than axes",
+     [](const Node& node) {
+       const bool addsAxes = node.intAttribute("new_axis_mask", 0) != 0 || node.intAttribute("ellipsis_mask", 0) != 0;
+       return !addsAxes && provablyAtMost(rank(node, 0) + 1, size(node, 1, 0));
+     }},
     {"BROADCAST_TO", "they do not broadcast to its shape",
      [](const Node& node) { return clash::cannotBroadcast(clash::shape(node, 0), clash::contents(node, 1), true); }},
-    {"CONV_2D DEPTHWISE_CONV_2D", "its filter is larger than its input", hasEmptyResult},
+    {"CONV_2D DEPTHWISE_CONV_2D", "its filter is larger than its input", outgrowsInput},
     {"CONV_2D", "its filters do not divide into its groups",
      [](const Node& node) {
        return provablyAtMost(1, size(node, 1, 3)) &&

@@ -85,11 +85,21 @@ test("names, types, attributes, weights and links are edited, undone and redone 
 test("a refused edit says why, and can be held until the next one mends it", async () => {
   await load(textFile(source));
   await type("Sizes of x", "n,1");
+  await click("Change only the input");
   await refusal("MatMul of 'c' cannot take f32[n,1], f32[2,3]");
   await click("Hold it, and mend this with the next edit");
   await choose("MatMul");
   await type("B", "f32[1,3] {7, 8, 9}");
   assert.match(await saved(), /x: f32\[n,1\][^]*\{7, 8, 9\}/);
+});
+
+test("a model is rewritten for another batch, or for another type of input", async () => {
+  await load(textFile("graph(x: f32[1,2,3]) { a = Reshape(x, i64[2] {1, -1}); y = Sin(a); return y }"));
+  await type("Sizes of x", "batch,2,3");
+  await idle();
+  await page.getByLabel("Type of x").selectOption("u8");
+  await click("Convert it with a Cast");
+  assert.match(await saved(), /x: u8\[batch,2,3\][^]*Cast[^]*return y: f32\[batch,6\]/);
 });
 
 test("Remove applies once, to the node that the user saw, and the view keeps its place", async () => {
@@ -123,7 +133,7 @@ test("an output follows the last node, and a cut ends the model", async () => {
   await type("Value of the new attribute", "1");
   await page.getByLabel("gain").waitFor();
   await click("End the model here");
-  assert.match(await saved(), /my\.domain 1[^]*Magic\(b\) gain=1\.0\s+return b_Magic: f32\[\?,\?\]/);
+  assert.match(await saved(), /my\.domain 1[^]*Magic\(b\) gain=1\.0[^]*return b_Magic: f32\[\?,\?\]/);
 });
 
 test("SOFTMAX after an int8 result gets the scale that its kernel needs", async () => {

@@ -105,8 +105,8 @@ export function addPanel(context: Context, after: number, cancel: () => void): H
   if (context.graph.dialect === "tflite") operator.placeholder = "such as SOFTMAX";
   operator.setAttribute("list", "operator-names");
   const places = [
-    ["after", "In line: its result takes over"],
-    ["beside", "On a branch, as a new output"],
+    ["after", "In line"],
+    ["beside", "As a new output"],
   ] as const;
   const place = choiceField("Place", graphOf(context.graph, after) === 0 ? places : places.slice(0, 1), "after");
   const details = element("div");

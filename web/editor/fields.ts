@@ -3,10 +3,11 @@
 import type { Attribute, Edit, OperatorForm, WeightStatistics } from "netlathe";
 
 import type { State, Step } from "./history";
-import { elementTypes, readElements, readNumbers, readType } from "./literals";
+import { elementTypes, readElements, readNumbers } from "./literals";
 import { button, type Child, choiceField, element, keyed, textField } from "./shared/dom";
 import { parseTensorType } from "./shared/sizes";
 import { isOutput, readersOf } from "./shared/values";
+import { resizing, retyping } from "./steps";
 
 /** What a panel shows, and what it can ask for. */
 export interface Context extends State {
@@ -108,22 +109,22 @@ export function weightFields(context: Context, value: number): Child[] {
 
 function inputTypeFields(context: Context, value: number): Child[] {
   const { name, type } = context.graph.values[value];
-  const retype = (typeOf: (text: string) => string) =>
-    editing(context, `Change the type of ${name}`, (text) => ({ kind: "setInput", value, type: typeOf(text) }));
   const tensor = parseTensorType(type);
-  if (!tensor) return [textField(`Type of ${name}`, type, retype(String))];
-  const sizes = tensor.sizes.join(", ");
+  if (!tensor) {
+    return [
+      textField(
+        `Type of ${name}`,
+        type,
+        editing(context, `Change the type of ${name}`, (type) => ({ kind: "setInput", value, type })),
+      ),
+    ];
+  }
   const fields = [
-    choiceField(
-      `Type of ${name}`,
-      elementTypes,
-      tensor.element,
-      retype((chosen) => readType(chosen, sizes)),
+    choiceField(`Type of ${name}`, elementTypes, tensor.element, (chosen, field) =>
+      context.take(() => retyping(context.graph, value, chosen), field),
     ),
-    textField(
-      `Sizes of ${name}`,
-      sizes,
-      retype((text) => readType(tensor.element, text)),
+    textField(`Sizes of ${name}`, tensor.sizes.join(", "), (text, field) =>
+      context.take(() => resizing(context.graph, value, text), field),
     ),
   ];
   return [element("div", { className: "type" }, fields)];

@@ -1,6 +1,6 @@
 // The open model, and the steps that led to it.
 
-import type { Edit, OperatorForm, Snapshot } from "netlathe";
+import type { Edit, OperatorForm, Options, Snapshot } from "netlathe";
 
 import { Remote } from "./shared/remote";
 import type { Calls } from "./worker";
@@ -8,8 +8,11 @@ import type { Calls } from "./worker";
 export interface Step {
   /** For the user, such as "Remove Relu". */
   title: string;
-  /** Without them, it optimizes. */
+  /** Without them, it optimizes with `options`. */
   edits?: Edit[];
+  options?: Options;
+  /** What to offer if it is refused. */
+  otherwise?: Step;
   /** The name of a result whose node to select afterwards, or null for none. Without it, the selection stays. */
   selects?: string | null;
 }
@@ -62,7 +65,9 @@ export class History {
 
   /** Gives the rewrites by rule, if it optimizes. */
   async take(step: Step): Promise<Record<string, number>> {
-    const rules = step.edits ? await this.worker.call("edit", step.edits) : await this.worker.call("optimize");
+    const rules = step.edits
+      ? await this.worker.call("edit", step.edits)
+      : await this.worker.call("optimize", step.options);
     if (step === this.toRedo) this.#undone.pop();
     else this.#undone = [];
     if (this.#done.push(step) > mostSteps) this.#oldest = this.#done.shift();

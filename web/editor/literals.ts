@@ -2,7 +2,7 @@
 
 import type { Attribute, NewAttribute, NewTensor, Scalar } from "netlathe";
 
-import { findSizeFault, parseTensorType, splitSizes } from "./shared/sizes";
+import { findSizeFault, parseTensorType } from "./shared/sizes";
 
 export const elementTypes = "f32 f16 bf16 f64 i8 i16 i32 i64 u8 u16 u32 u64 bool".split(" ");
 
@@ -20,8 +20,7 @@ export function readNumbers(text: string): (number | bigint)[] {
 }
 
 /** In the text form, as edits take it. */
-export function readType(element: string, text: string): string {
-  const sizes = splitSizes(text);
+export function typeText(element: string, sizes: string[]): string {
   const fault = findSizeFault(sizes);
   if (fault) throw new Error(`${fault}.`);
   return `${element}[${sizes.map((size) => (/^(\w+|\?)$/.test(size) ? size : JSON.stringify(size))).join(",")}]`;

@@ -3,8 +3,8 @@
 import type { Edit, Reference, Snapshot } from "netlathe";
 
 import type { Step } from "./history";
-import { isTensorText, readTensor } from "./literals";
-import { parseTensorType } from "./shared/sizes";
+import { isTensorText, readTensor, typeText } from "./literals";
+import { parseTensorType, splitSizes } from "./shared/sizes";
 import { isOutput, isWeight, present, readersOf } from "./shared/values";
 
 export function freshName({ values }: Snapshot, wanted: string): string {
@@ -67,6 +67,42 @@ export function rewiring(graph: Snapshot, node: number, index: number, text: str
   return {
     title: `Rewire ${operator}`,
     edits: [...edits, { kind: "setOperand", node, index, value }, ...dropConstants(graph, old)],
+  };
+}
+
+/** For an option that changes the model's interface, without optimizing. */
+const alone = { skip: ["default"] };
+
+export function retyping({ values }: Snapshot, value: number, element: string): Step {
+  const { name, type } = values[value];
+  const sizes = parseTensorType(type)?.sizes.map(String) ?? [];
+  const otherwise = { title: "Convert it with a Cast", options: { ...alone, inputType: { [name]: element } } };
+  return {
+    title: `Change the type of ${name}`,
+    edits: [{ kind: "setInput", value, type: typeText(element, sizes) }],
+    otherwise,
+  };
+}
+
+/** Constants may hold a size that the file fixes, such as a batch of 1, and must then be rewritten with it. */
+export function resizing({ values }: Snapshot, value: number, text: string): Step {
+  const { name, type } = values[value];
+  const { element = "", sizes: old = [] } = parseTensorType(type) ?? {};
+  const sizes = splitSizes(text);
+  const title = `Change the sizes of ${name}`;
+  const edits: Edit[] = [{ kind: "setInput", value, type: typeText(element, sizes) }];
+  if (
+    sizes.length !== old.length ||
+    old.every((size, axis) => typeof size === "string" || String(size) === sizes[axis])
+  )
+    return { title, edits };
+  const named = sizes.map((size, axis) =>
+    size === "?" && typeof old[axis] === "number" ? `${name}_dim${axis}` : size,
+  );
+  return {
+    title,
+    options: { ...alone, inputShape: { [name]: named } },
+    otherwise: { title: "Change only the input", edits },
   };
 }
 

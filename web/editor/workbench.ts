@@ -24,7 +24,7 @@ export class Workbench {
   #queue: Promise<unknown> = Promise.resolve();
   #waiting = 0;
   /** Edits that were refused alone, and wait for the next ones to mend them. */
-  #held?: Step;
+  #held?: { title: string; edits: Edit[] };
   #statistics = new Map<number, WeightStatistics | undefined>();
 
   constructor() {
@@ -99,8 +99,10 @@ export class Workbench {
         return field && this.#warn(`Not done, as the model had just changed: ${asked.title}.`);
       }
       const held = this.#held;
-      const title = held ? `${held.title}; ${asked.title}` : asked.title;
-      const step = { ...asked, title, edits: [...(held?.edits ?? []), ...(asked.edits ?? [])] };
+      const edits = asked.edits ?? asked.otherwise?.edits ?? [];
+      const step = held
+        ? { title: `${held.title}; ${asked.title}`, edits: [...held.edits, ...edits], selects: asked.selects }
+        : asked;
       await this.#take(step).catch((error) => {
         field?.setAttribute("aria-invalid", "true");
         this.#warn(`Refused: ${reasonOf(error)}.`, this.#remedies(seen, step, reasonOf(error)));
@@ -108,19 +110,22 @@ export class Workbench {
     });
   }
 
-  #remedies(seen: State, step: Step & { edits: Edit[] }, reason: string): Child[] {
+  #remedies(seen: State, step: Step, reason: string): Child[] {
+    const { title, edits, otherwise } = step;
+    const other = otherwise ? [button(otherwise.title, () => this.#attempt(seen, () => otherwise))] : [];
+    if (!edits) return other;
     const [, value] = /^the type of the output '(.*)' is not known/s.exec(reason) ?? [];
     const retry = (type: string) => {
       this.#held = undefined;
-      this.#attempt(seen, () => ({ ...step, edits: [...step.edits, { kind: "setType", value, type }] }));
+      this.#attempt(seen, () => ({ ...step, edits: [...edits, { kind: "setType", value, type }] }));
     };
     if (value) return [textField("The type of the output", "", retry, { placeholder: "such as f32[n,3]" })];
     const hold = () => {
-      this.#held = step;
+      this.#held = { title, edits };
       update(byId("error"), []);
       this.#drawTools();
     };
-    return [button("Hold it, and mend this with the next edit", hold)];
+    return [...other, button("Hold it, and mend this with the next edit", hold)];
   }
 
   #warn(message: string, remedies: Child[] = []): void {
@@ -132,7 +137,8 @@ export class Workbench {
     { keepPlace = true, selects }: Partial<Step> & { keepPlace?: boolean } = {},
   ): Promise<void> {
     const { graph } = this.history.state as State;
-    [this.#held, this.#statistics] = [undefined, new Map()];
+    this.#held = undefined;
+    this.#statistics = new Map();
     await this.#view.show(graph, { keepPlace });
     if (selects !== undefined) this.#view.select({ node: graph.values.find(({ name }) => name === selects)?.producer });
     suggest(

@@ -1,9 +1,10 @@
 // Holds the model, so that no edit of a large one stalls the page.
 
-import { type Edit, type Model, open } from "netlathe";
+import { type Edit, type Model, open, type Options } from "netlathe";
 
 import rules from "./rules";
 import { onProgress, serve } from "./shared/remote";
+import { planDownload, writeFiles } from "./shared/saving";
 
 export type Calls = typeof calls;
 
@@ -23,14 +24,10 @@ const calls = {
   },
   graph: () => model.graph(),
   edit: (edits: Edit[]) => model.edit(edits, { onProgress }),
-  optimize: async () => (await model.optimize({ rules, onProgress })).rules,
+  optimize: async (options: Options = { rules }) => (await model.optimize({ ...options, onProgress })).rules,
   undo: () => model.undo(),
   weightStatistics: (value: number) => model.weightStatistics(value),
-  async save(): Promise<File[]> {
-    const files: File[] = [];
-    for (const file of await model.save()) files.push(new File([await file.blob({ onProgress })], file.name));
-    return files;
-  },
+  save: async () => writeFiles(await planDownload(model)),
 };
 
 serve(calls);

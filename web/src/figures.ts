@@ -1,7 +1,8 @@
 import type { Report } from "netlathe";
 
 import { element } from "./dom";
-import { formatBytes, formatChange, formatCount, formatLarge, formatShare } from "./format";
+import { errorCard } from "./error-figure";
+import { formatBytes, formatChange, formatCount, formatLarge } from "./format";
 import type { Measures } from "./measure";
 
 /** A string says why there is no number, and undefined that it is still to come. */
@@ -37,17 +38,6 @@ function peakMemory({ arena }: Measures): Figure {
   return typeof arena === "string" ? "not known: see Memory" : arena.lowerBound;
 }
 
-function errorCard({ error, samples }: NonNullable<Report["quantization"]>): HTMLElement {
-  const note =
-    error === undefined
-      ? "Verify measures it"
-      : `of the outputs, on ${formatCount(samples)} ${samples === 1 ? "sample" : "samples"}`;
-  const figure = element("strong", { className: error === undefined ? "faint" : "" }, [
-    error === undefined ? "–" : formatShare(error),
-  ]);
-  return element("div", {}, [element("dt", {}, ["Error"]), element("dd", {}, [figure, element("small", {}, [note])])]);
-}
-
 /** The headline numbers, as far as they are known yet. */
 export function figures(report?: Report, measures: Measures[] = []): HTMLElement[] {
   const summaries = report ? [report.before, report.after] : [];
@@ -63,7 +53,7 @@ export function figures(report?: Report, measures: Measures[] = []): HTMLElement
       summaries.map(({ fileBytes }) => fileBytes),
       formatBytes,
     ),
-    ...(report?.quantization ? [errorCard(report.quantization)] : []),
+    ...(report?.quantization ? [errorCard] : []),
     card("Multiply-adds", measures.map(multiplyAdds), formatLarge, note + uncountedNote(measures.at(1))),
     card("Peak memory", measures.map(peakMemory), formatBytes, note),
   ];

@@ -3,6 +3,7 @@
 import type { Progress, Report } from "netlathe";
 
 import { button, byId, type Child, element, keyed, update } from "./dom";
+import { expectError } from "./error-figure";
 import { figures } from "./figures";
 import { formatCount } from "./format";
 import type { Measures } from "./measure";
@@ -60,6 +61,7 @@ export function showNumbers(report?: Report, measures: Measures[] = []): void {
   byId("memory").replaceChildren(...memoryPlans(measures));
   if (measures.length > 0) return;
   byId("quantization").replaceChildren(...(report?.quantization ? describeQuantization(report.quantization) : []));
+  if (report?.quantization) expectError(report.quantization);
   offerTab("quantization", !!report?.quantization);
 }
 

@@ -1,12 +1,9 @@
 // What quantizing saved, what it cost, and which layers that cost comes from.
 
-import type { Report } from "netlathe";
+import type { QuantizedLayer as Layer, Report } from "netlathe";
 
 import { element } from "./dom";
 import { formatBytes, formatChange, formatCount, formatShare } from "./format";
-
-type Quantization = NonNullable<Report["quantization"]>;
-type Layer = Quantization["layers"][number];
 
 const mostRows = 100;
 const mostColumns = 400;
@@ -54,7 +51,11 @@ function layerTable(layers: Layer[]): HTMLElement {
   return element("table", {}, [element("thead", {}, [element("tr", {}, head)]), element("tbody", {}, rows)]);
 }
 
-export function describeQuantization({ layers, bytesBefore, bytesAfter }: Quantization): HTMLElement[] {
+export function describeQuantization({
+  layers,
+  bytesBefore,
+  bytesAfter,
+}: NonNullable<Report["quantization"]>): HTMLElement[] {
   if (layers.length === 0) return [element("p", {}, ["The model has no layer with weights to quantize."])];
   const schemes = [...new Set(layers.map(({ scheme }) => scheme))];
   const counts = schemes.map(

@@ -14,6 +14,7 @@ import {
 } from "netlathe";
 
 import { onProgress, serve } from "../editor/shared/remote";
+import { planDownload, writeFiles } from "../editor/shared/saving";
 import { measure } from "./measure";
 import type { Ports } from "./ports";
 import sample from "./sample.txt?raw";
@@ -43,10 +44,6 @@ let model: Model;
 let opened: Opened;
 let snapshot: Snapshot | undefined;
 let planned: OutputFile[];
-
-function uniqueTag(): string {
-  return crypto.getRandomValues(new Uint32Array(1))[0].toString(36).padStart(7, "0");
-}
 
 async function sampleFiles(): Promise<File[]> {
   const [file] = await (await open(new Blob([sample]))).save({ name: "sample.onnx" });
@@ -95,22 +92,12 @@ const calls = {
   },
 
   /** Gives the bytes that `write` will make. */
-  async plan(name: string, { saveAsExternalData }: Options): Promise<number> {
-    planned = await model.save({ name, saveAsExternalData });
-    // A browser renames a download whose name is taken, and the graph would then find an earlier result's weights.
-    if (planned.length > 1)
-      planned = await model.save({ name: name.replace(/\.onnx$/i, `-${uniqueTag()}$&`), saveAsExternalData });
+  async plan(name: string, { saveAsExternalData, dataFile }: Options): Promise<number> {
+    planned = await planDownload(model, { name, saveAsExternalData, dataFile });
     return planned.reduce((sum, { size }) => sum + size, 0);
   },
 
-  async write(): Promise<File[]> {
-    const files: File[] = [];
-    for (const file of planned) {
-      const blob = await file.blob({ onProgress });
-      files.push(new File([blob], file.name, { type: blob.type }));
-    }
-    return files;
-  },
+  write: () => writeFiles(planned),
 
   /** The paths of the data files that each model reads. */
   async dataFilesOf(models: File[], others: File[]): Promise<string[][]> {
@@ -128,9 +115,9 @@ const calls = {
   /** The result keeps the model's name. */
   async optimizeInFolder(options: Options, dataFile?: string): Promise<FolderResult> {
     const { before, after } = await model.optimize(options);
-    planned = await model.save({ saveAsExternalData: options.saveAsExternalData, dataFile });
+    const saved = await model.save({ saveAsExternalData: options.saveAsExternalData, dataFile });
     const folder = opened.files[0].name.replace(/[^/]*$/, "");
-    const files = (await calls.write()).map((file) => new File([file], folder + file.name));
+    const files = (await writeFiles(saved)).map((file) => new File([file], folder + file.name));
     return { before, after: { ...after, fileBytes: files.reduce((sum, { size }) => sum + size, 0) }, files };
   },
 

@@ -1,6 +1,6 @@
 // The choice of precision, and the sample inputs that guide it.
 
-import { button, byId, type Child, element, keyed } from "../dom";
+import { button, byId, type Child, element } from "../dom";
 import { checkbox, labelled } from "./controls";
 import type { Settings } from "./settings";
 
@@ -19,11 +19,7 @@ function chosenPrecision(settings: Settings): keyof typeof precisions {
 
 function sampleZone(settings: Settings): HTMLElement {
   const { samples } = settings;
-  const choose = button(
-    samples.length > 0 ? "Add more" : "Choose samples",
-    () => byId("sample-files").click(),
-    "Choose samples",
-  );
+  const choose = button("Choose samples", () => byId("sample-files").click());
   const text =
     samples.length > 0
       ? samples.map(({ name }) => name).join(", ")
@@ -31,7 +27,7 @@ function sampleZone(settings: Settings): HTMLElement {
   const clear = samples.length > 0 ? [button("Clear", () => settings.setSamples([]), "Clear the samples")] : [];
   return element("div", { id: "samples" }, [
     element("small", {}, [text]),
-    element("div", { className: "row" }, [keyed("choose", choose), ...clear]),
+    element("div", { className: "row" }, [choose, ...clear]),
   ]);
 }
 

@@ -16,7 +16,7 @@ export const keyOf = ({ flag }: Option) => flag.slice(2);
 /** Settings that name the parts of a model are of no use to the next one. */
 export function isOfOneModel({ kind, name }: Option): boolean {
   const isNamesOfParts = kind === "names" && name !== "passes" && name !== "skip";
-  return isNamesOfParts || kind === "assignments" || (kind === "pairs" && (name as string) !== "metadata");
+  return isNamesOfParts || kind === "assignments" || name === "rename" || name === "dataFile";
 }
 
 function valueOf({ flag, kind, texts, placeholder }: Given): unknown {

@@ -15,9 +15,8 @@ namespace {
 constexpr int kBitsBelowBin = 18;
 constexpr size_t kBins = size_t{1} << (32 - kBitsBelowBin);
 
-double middleOfBin(size_t bin) {
-  return std::bit_cast<float>(static_cast<uint32_t>((bin << kBitsBelowBin) | (size_t{1} << (kBitsBelowBin - 1))));
-}
+/// Its end towards 0, so that no range passes the bound of a Clip, which runtimes would then have to keep.
+double edgeOfBin(size_t bin) { return std::bit_cast<float>(static_cast<uint32_t>(bin << kBitsBelowBin)); }
 
 struct Bin {
   double value;
@@ -25,11 +24,13 @@ struct Bin {
 };
 
 double noiseOfRange(std::span<const Bin> bins, double low, double high) {
+  // Other inputs reach further than the samples do.
+  constexpr double kCostOfClipping = 10;
   const double step = (high - low) / 255;
   double noise = 0;
   for (const auto& [value, share] : bins) {
     const double clipped = std::max({value - high, low - value, 0.0});
-    noise += share * ((clipped * clipped) + std::min(step * step / 12, value * value));
+    noise += share * ((kCostOfClipping * clipped * clipped) + std::min(step * step / 12, value * value));
   }
   return noise;
 }
@@ -77,7 +78,7 @@ ActivationRange Histogram::bestRange(bool isSymmetric) const {
   double low = 0;
   double high = kNarrowest;
   for (size_t bin = 0; bin < counts_.size(); ++bin) {
-    const double value = middleOfBin(bin);
+    const double value = edgeOfBin(bin);
     if (counts_[bin] == 0 || !std::isfinite(value)) continue;
     total += bins.emplace_back(Bin{value, static_cast<double>(counts_[bin])}).share;
     low = std::min(low, value);
@@ -96,6 +97,7 @@ ActivationRange Histogram::bestRange(bool isSymmetric) const {
     }
     *end = best;
   }
+
   const double noise = noiseOfRange(bins, low, high) / std::max(total, 1.0);
   if (isSymmetric) return {static_cast<float>(high / 127), 0, noise};
   const double scale = (high - low) / 255;

@@ -163,7 +163,8 @@ std::shared_ptr<const StripeCache::Parts> StripeCache::get(uint64_t key, uint64_
     } else {
       entries_.push_front(std::make_shared<Entry>());
       entries_.front()->key = key;
-      size_ += entries_.front()->size = size;
+      // Counting small stripes as larger keeps the list short.
+      size_ += entries_.front()->size = std::max(size, uint64_t{64} << 10);
     }
     entry = entries_.front();
     for (; size_ > capacity_ && entries_.size() > 1; entries_.pop_back()) size_ -= entries_.back()->size;

@@ -86,6 +86,14 @@ def test_a_tied_table_is_stored_once_and_in_eight_bits(native, tmp_path, mode, h
 
 
 @MODES
+def test_optimizing_a_result_again_keeps_it_right(native, tmp_path, mode):
+    result = Quantized(native, tmp_path, decoder(), mode)
+    before = result.error(decoder_feed())
+    native("optimize", result.target, result.target)
+    assert result.error(decoder_feed()) == pytest.approx(before, rel=0.05)
+
+
+@MODES
 def test_an_embedding_takes_indices_from_the_end(native, tmp_path, mode):
     model = build("(int32[2,n] i) => (float[2,n,256] y) { y = Gather(t, i) }", t=normal(200, 256))
     result = Quantized(native, tmp_path, model, mode)

@@ -74,6 +74,17 @@ def test_heavy_convolutions_run_in_integers_throughout(native, tmp_path):
     assert all(np.abs(codes[:, ::2] + codes[:, 1::2]).max() <= 128 for codes in others)
 
 
+def test_a_clip_between_integer_convolutions_costs_no_node(native, tmp_path):
+    text = """(float[1,64,8,8] x) => (float[1,64,2,2] y) {
+        a = Conv(x, u)  b = Clip(a, low, high)  c = Conv(b, v)  d = Clip(c, low, high)  y = Conv(d, w) }"""
+    weights = {name: 2 * kernel(64, 64, 3, 3, seed=seed) for seed, name in enumerate("uvw")}
+    feed = {"x": normal(1, 64, 8, 8)}
+    model = build(text, low=np.float32(0), high=np.float32(6), **weights)
+    result = Quantized(native, tmp_path, model, "int8-static", samples=[feed])
+    operators = operators_as_run(result.target)
+    assert operators.count("QLinearConv") == 2 and "Clip" not in operators and result.error(feed) < 0.05
+
+
 def test_light_convolutions_only_store_integers(native, tmp_path):
     text = """(float[1,3,h,w] x) => (float[1,64,a,b] y) {
         p = Conv(x, wide)  q = Relu(p)  r = Conv <group = 64> (q, each)  s = Relu(r)  y = Conv(s, mix) }"""
@@ -106,6 +117,11 @@ def test_max_error_widens_no_more_than_it_must(native, tmp_path, mode):
     assert set(result.schemes) & set(free.schemes)
     exact = Quantized(native, tmp_path, perceptron(), mode, "--max-error", 0, samples=samples)
     assert set(exact.schemes) == {"float"}
+
+
+def test_verify_gives_the_error_of_the_whole(native, tmp_path):
+    result = Quantized(native, tmp_path, perceptron(), "int4", "--verify", samples=[correlated(0, "h0")])
+    assert result.report["verification"]["passed"]
 
 
 @pytest.mark.parametrize(

@@ -111,8 +111,6 @@ bool takesFactors(const Plan& plan, const WeightPlan& weight) {
 
 }  // namespace
 
-std::vector<float> factorsForOneRange(std::span<const float> peaks) { return rangeFactors(squaresOf(peaks)); }
-
 std::vector<float> WeightPlan::columnFactors() const {
   std::vector<float> ofColumns;
   for (const float factor : factors) ofColumns.insert(ofColumns.end(), weight.taps(), factor);

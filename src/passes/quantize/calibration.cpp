@@ -6,43 +6,12 @@
 
 #include "passes/quantize/forms.h"
 #include "passes/quantize/samples.h"
-#include "tensor/recipes.h"
 
 namespace netlathe::quantize {
 namespace {
 
-Channels channelsOf(const Array& x, Role role) {
-  if (role == Role::Product) return {x.as<float>(), static_cast<size_t>(x.dims().back()), 1};
-  const auto channels = static_cast<size_t>(x.dims()[1]);
-  return {x.as<float>(), channels, x.count() / static_cast<size_t>(x.dims()[0]) / channels};
-}
-
-/// The convolution whose result reaches this one alone, perhaps through a Relu, so that a factor can pass between them.
-const Node* soleConvolutionBefore(const Node& convolution) {
-  const Value* value = convolution.input(0);
-  if (value->hasOneUse() && value->producedBy("Relu")) value = value->producer()->input(0);
-  const Node* before = value->hasOneUse() ? value->producedBy("Conv") : nullptr;
-  const auto isOwn = [](const Value* operand) { return !operand || (operand->constant() && operand->hasOneUse()); };
-  return before && isOwn(before->input(1)) && isOwn(before->input(2)) && isOwn(convolution.input(1)) ? before : nullptr;
-}
-
-void scaleAxis(Model& model, Value* constant, size_t axis, const std::vector<double>& factors) {
-  if (!constant) return;
-  Ints dims(constant->tensor->dims.size(), 1);
-  dims[axis] = static_cast<int64_t>(factors.size());
-  model.defineAsConstant(constant,
-                         scaledTensor(constant->tensor, Array::fromDoubles(ElementType::Float64, dims, factors)));
-}
-
-void evenOutChannels(Model& model, const Node& convolution, const std::vector<float>& peaks) {
-  const std::vector<float> chosen = factorsForOneRange(peaks);
-
-  std::vector<double> factors(chosen.begin(), chosen.end());
-  scaleAxis(model, convolution.input(1), 1, factors);
-  for (double& factor : factors) factor = 1 / factor;
-  const Node& before = *soleConvolutionBefore(convolution);
-  for (const size_t operand : {1, 2}) scaleAxis(model, before.input(operand), 0, factors);
-}
+/// Of the input of a product.
+Channels channelsOf(const Array& x) { return {x.as<float>(), static_cast<size_t>(x.dims().back()), 1}; }
 
 /// The columns among which errors are fed back. Their squares are what calibration holds in memory.
 size_t feedbackWidth(const Plan& plan) {
@@ -69,7 +38,7 @@ Watch watchInput(const Layer& layer, SeenInput& seen) {
               const Ints kernel = node->input(1)->type.staticShape().value_or(Ints());
               seen.covariance.addWindows(x, kernel, node->intsAttribute("dilations"), kMostWindows);
             } else {
-              raiseChannelPeaks(channelsOf(x, role), seen.peaks);
+              raiseChannelPeaks(channelsOf(x), seen.peaks);
               seen.covariance.addRows(x.as<float>(), kMostRows);
             }
           }};
@@ -77,14 +46,13 @@ Watch watchInput(const Layer& layer, SeenInput& seen) {
 
 }  // namespace
 
-Steps prepareConvolutions(Model& model, Plan& plan) {
+Steps weighConvolutions(const Model& model, Plan& plan) {
   // Below so many multiplications for each element that is read or written, converting costs more than it saves.
   constexpr double kHeavy = 80;
-  if (plan.settings.forms != QuantizedForms::Cpu && !plan.settings.dequantizes()) co_return;
+  if (plan.settings.forms != QuantizedForms::Cpu) co_return;
   double products = 0;
   double elements = 0;
   std::vector<Watch> watches;
-  std::deque<std::pair<const Node*, std::vector<float>>> pairs;
   for (const Weight& weight : findWeights(model)) {
     if (!weight.has(Role::Convolution) || !isObservable(weight) || weight.isPinned) continue;
     const Node* node = weight.layers[0].node;
@@ -94,17 +62,9 @@ Steps prepareConvolutions(Model& model, Plan& plan) {
                          elements += static_cast<double>(y.count());
                          products += static_cast<double>(y.count()) * columns;
                        }});
-    if (!weight.isDenseConvolution() || !soleConvolutionBefore(*node)) continue;
-    std::vector<float>& peaks = pairs.emplace_back(node, weight.matrix.columns() / weight.taps()).second;
-    watches.push_back(
-        {node->input(0), [&peaks](const Array& x) { raiseChannelPeaks(channelsOf(x, Role::Convolution), peaks); }});
   }
   for (Steps runs = watchSamples(model, plan.settings, std::move(watches)); runs.step();) co_yield runs.progress();
   plan.hasHeavyConvolutions = products > kHeavy * elements;
-
-  if (!plan.hasHeavyConvolutions && !plan.settings.dequantizes()) co_return;
-
-  for (const auto& [node, peaks] : pairs) evenOutChannels(model, *node, peaks);
 }
 
 Steps observeInputs(const Model& model, Plan& plan) {
@@ -148,9 +108,8 @@ Steps measureRanges(const Model& model, Plan& plan) {
       if (layer.role == Role::Convolution) plan.convolutionRanges[layer.node] = watchWhole(layer.node->input(0));
       if (layer.role != Role::Product) continue;
       if (!histogram) histogram = &histograms.emplace_back(Histogram(), &each.input).first;
-      watches.push_back({layer.node->input(0), [histogram, &each](const Array& x) {
-                           histogram->add(channelsOf(x, Role::Product), each.factors);
-                         }});
+      watches.push_back(
+          {layer.node->input(0), [histogram, &each](const Array& x) { histogram->add(channelsOf(x), each.factors); }});
     }
   }
   for (Steps runs = watchSamples(model, plan.settings, std::move(watches)); runs.step();) co_yield runs.progress();

@@ -6,9 +6,8 @@
 
 namespace netlathe::quantize {
 
-/// Finds whether the convolutions are heavy, and evens out the channels between those that may compute in integers.
-/// The model computes the same afterwards, but its weights must be found again.
-Steps prepareConvolutions(Model& model, Plan& plan);
+/// Sets `hasHeavyConvolutions`.
+Steps weighConvolutions(const Model& model, Plan& plan);
 
 /// Sets `seen` for each weight that it can.
 Steps observeInputs(const Model& model, Plan& plan);

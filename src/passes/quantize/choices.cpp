@@ -65,10 +65,7 @@ class ChoiceMaker {
 
  private:
   CodeLayout layoutOf(const Choice& choice) const {
-    // One of onnxruntime-web's two WebGPU back ends gathers only from a type of 4 bits.
-    const bool isGpuTable = plan_.settings.forms == QuantizedForms::Gpu && weight_.weight.has(Role::Table);
-    return choice.grid.block == 0 || plan_.settings.dequantizes() || isGpuTable ? CodeLayout::AsGiven
-                                                                                : CodeLayout::PackedRows;
+    return choice.grid.block == 0 || plan_.settings.dequantizes() ? CodeLayout::AsGiven : CodeLayout::PackedRows;
   }
 
   std::vector<float> rowScalesFor(const Choice& choice) const {

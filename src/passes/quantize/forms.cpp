@@ -1,11 +1,8 @@
 #include "passes/quantize/forms.h"
 
-#include <algorithm>
-
 #include "analysis/inference.h"
 #include "ir/traversal.h"
 #include "passes/finish.h"
-#include "passes/opset/ir_version.h"
 #include "passes/quantize/weight_writer.h"
 
 namespace netlathe::quantize {
@@ -46,13 +43,6 @@ void applyPlan(const Plan& plan, const Model& planned, Model& target, RewriteLog
   for (const WeightPlan& weight : plan.weights) writeWeight(plan, weight, twins, writer, activations);
 
   inferModel(target);
-  const auto hasFourBits = [](const WeightPlan& weight) {
-    const TensorRef& codes = weight.choice().tensors.codes;
-    return codes && elementBits(codes->type) == 4;
-  };
-  if (std::ranges::any_of(plan.weights, hasFourBits)) {
-    target.header.irVersion = std::max(target.header.irVersion, onnx::neededIrVersion(target));
-  }
   finishModel(target);
 }
 

@@ -88,9 +88,6 @@ void prepareChoices(const Plan& plan, WeightPlan& weight, const std::shared_ptr<
 /// Whether samples can show the inputs of its layers.
 bool isObservable(const Weight& weight);
 
-/// What to divide channels with these peaks by, so that one range suits them all.
-std::vector<float> factorsForOneRange(std::span<const float> peaks);
-
 struct Widening {
   size_t weight = 0;
   size_t rung = 0;

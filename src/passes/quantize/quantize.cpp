@@ -117,7 +117,7 @@ Steps quantizeModel(Model& model, QuantizeSettings settings, QuantizationRecord&
   Plan plan{.settings = std::move(settings), .anatomy = studyAnatomy(model, findWeights(model))};
   const auto cache = std::make_shared<StripeCache>(kCachedBytes);
   std::vector<Steps> phases;
-  if (isStatic) phases.push_back(prepareConvolutions(model, plan));
+  if (isStatic) phases.push_back(weighConvolutions(model, plan));
   phases.push_back(startPlans(model, plan));
   if (record.samples > 0) phases.push_back(observeInputs(model, plan));
   phases.push_back(forEachWeight(plan, [&](WeightPlan& weight) { balance(plan, weight); }));

@@ -65,10 +65,10 @@ class SchemeChooser {
   bool takesFourBits() const {
     // A narrow table may hold angles or offsets, whose errors no sum averages out.
     constexpr size_t kNarrowestTableOfFourBits = 256;
-    const bool isTable = weight_.has(Role::Table);
-    const bool isTied = isTable && weight_.has(Role::Product);
-    return takesBlocks() && settings_.forms != QuantizedForms::Plain &&
-           !(isTable && columns_ < kNarrowestTableOfFourBits) && !(isTied && settings_.forms == QuantizedForms::Gpu);
+
+    // onnxruntime-web's JSEP gathers wrong numbers for codes below their zero point.
+    const bool gathersBlocks = settings_.forms != QuantizedForms::Gpu && columns_ >= kNarrowestTableOfFourBits;
+    return takesBlocks() && settings_.forms != QuantizedForms::Plain && (gathersBlocks || !weight_.has(Role::Table));
   }
 
   Grid blockGrid(int bits) const {

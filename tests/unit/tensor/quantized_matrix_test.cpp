@@ -91,7 +91,7 @@ TEST(Histogram, ClipsARareOutlierOnlyIfThatLowersTheError) {
     return range.scale * 255;
   };
   EXPECT_NEAR(largestOf(10), 100, 2);
-  EXPECT_LT(largestOf(1'000'000), 60);
+  EXPECT_LT(largestOf(1'000'000), 95);
 }
 
 }  // namespace

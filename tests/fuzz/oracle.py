@@ -44,41 +44,39 @@ def uses_halves(model: onnx.ModelProto) -> bool:
     )
 
 
-def differing(expected: Array, actual: Array, error: float) -> Array:
-    """Which elements differ by more than that relative error explains."""
+def differing(expected: Array, actual: Array, allowed: Array | None) -> Array:
+    """Which elements differ by more than each is allowed to. None allows nothing."""
     if expected.dtype.kind != "f":
         return np.asarray(expected != actual)
     same = (expected == actual) | (np.isnan(expected) & np.isnan(actual))
-    if error:
-        wide = expected.astype(np.float64)
-        scale = np.abs(wide[np.isfinite(wide)]).max(initial=0)
-        same |= np.abs(wide - actual) <= 16 * error * scale
+    if allowed is not None:
+        same |= np.abs(expected.astype(np.float64) - actual) <= allowed
         # Real arithmetic says nothing about what was undefined or overflowed.
         same |= np.isnan(expected) | (np.isinf(expected) & np.isfinite(actual))
     return np.asarray(~same)
 
 
-def is_within_spread(expected: Array, actual: Array, shaken: list[Array], error: float) -> bool:
+def is_within_spread(expected: Array, actual: Array, shaken: list[Array], allowed: Array | None) -> bool:
     """Whether each element that differs moves about as far when the original's results are shaken."""
     if any(each.shape != expected.shape for each in shaken):
         return True
     if actual.shape != expected.shape:
         return False
     wide = expected.astype(np.float64)
-    moves = np.array([np.where(differing(expected, each, 0), np.abs(each - wide), 0) for each in shaken])
+    moves = np.array([np.where(differing(expected, each, None), np.abs(each - wide), 0) for each in shaken])
     spread = np.where(np.isnan(moves), np.inf, moves).max(axis=0)
     explained = np.isinf(spread) | (np.abs(actual - wide) <= 4 * spread)
     if expected.dtype.kind != "f":
         explained = spread > 0
-    return not (differing(expected, actual, error) & ~explained).any()
+    return not (differing(expected, actual, allowed) & ~explained).any()
 
 
-def describe_difference(expected: Array, actual: Array, error: float) -> str | None:
+def describe_difference(expected: Array, actual: Array, allowed: Array | None) -> str | None:
     if (expected.dtype, expected.shape) != (actual.dtype, actual.shape):
         return f"{expected.dtype}{list(expected.shape)} became {actual.dtype}{list(actual.shape)}"
     if expected.tobytes() == actual.tobytes():
         return None
-    wrong = differing(expected, actual, error)
+    wrong = differing(expected, actual, allowed)
     return f"{expected[wrong][:4]} became {actual[wrong][:4]}" if wrong.any() else None
 
 
@@ -178,8 +176,12 @@ class Oracle:
                 raise Fault("the result fails to run", f"at {sizes}: {refusal}") from None
             self.on_blame(False)
             for index, output in enumerate(model.graph.output):
-                difference = describe_difference(expected[index], actual[index], error)
+                rounded = (
+                    error and expected[index].dtype.kind == "f" and not np.array_equal(expected[index], actual[index])
+                )
+                allowed = 16 * error * self.service.error_scales(expected[index]) if rounded else None
+                difference = describe_difference(expected[index], actual[index], allowed)
                 if difference and not breaks_assumptions(model, feeds):
                     shaken = [run[index] for run in shaken_results(model, feeds, error) if run]
-                    if not shaken or not is_within_spread(expected[index], actual[index], shaken, error):
+                    if not shaken or not is_within_spread(expected[index], actual[index], shaken, allowed):
                         raise Fault("the results differ", f"{output.name} at {sizes}: {difference}")

@@ -1,11 +1,16 @@
 """Talks to tests/tools/optimizer_service.cpp."""
 
+import io
 import json
 import select
 import subprocess
 from dataclasses import dataclass
 from pathlib import Path
 from typing import Any
+
+import numpy as np
+
+from .protos import Array
 
 Options = dict[str, Any]
 REPLY_SECONDS = 30
@@ -48,6 +53,12 @@ class Service:
 
     def edit(self, model: bytes, edits: list[Options], ending: str) -> bytes:
         return self._ask({"ending": ending, "edits": edits}, model).model
+
+    def error_scales(self, expected: Array) -> Array:
+        """What the verifier holds the error of each element against."""
+        file = io.BytesIO()
+        np.save(file, expected)
+        return np.frombuffer(self._ask({"scales": True}, file.getvalue()).model).reshape(expected.shape)
 
     def close(self) -> None:
         self.process.kill()

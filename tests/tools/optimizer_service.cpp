@@ -2,6 +2,8 @@
 // It first prints the catalogue of passes on one line. A request is a line of JSON and then `size` bytes of a model:
 // {"size": 90, "ending": ".onnx", "options": {...}}, without options to convert, or
 // with "edits" to make first. The reply has the same form.
+// With "scales", the bytes are an .npy file, and the reply holds the doubles that the verifier holds its errors
+// against.
 
 #include <iostream>
 #include <nlohmann/json.hpp>
@@ -10,14 +12,23 @@
 
 #include "api/catalogue.h"
 #include "api/session.h"
+#include "formats/numpy/numpy.h"
 #include "ir/verifier.h"
+#include "runtime/deviation.h"
 
 namespace netlathe {
 namespace {
 
 using Json = nlohmann::json;
 
+Bytes scalesOfFile(Bytes input) {
+  const std::vector<double> scales = errorScales(readNumpy(*memorySource("array", std::move(input))).at(0).array);
+  const auto* start = reinterpret_cast<const uint8_t*>(scales.data());
+  return {start, start + (scales.size() * sizeof(double))};
+}
+
 Bytes serve(const Json& request, Bytes input, Json& reply) {
+  if (request.contains("scales")) return scalesOfFile(std::move(input));
   Session session(readModel(memorySource("model", std::move(input))));
   session.worksInPlace = true;
   if (request.contains("edits")) {

@@ -49,6 +49,14 @@ constexpr Tie kTfliteTies[] = {
        const bool addsAxes = node.intAttribute("new_axis_mask", 0) != 0 || node.intAttribute("ellipsis_mask", 0) != 0;
        return !addsAxes && provablyAtMost(rank(node, 0) + 1, size(node, 1, 0));
      }},
+    {"STRIDED_SLICE", "the sizes of its result cannot be inferred, and must be stated",
+     [](const Node& node) {
+       const bool isFixed =
+           tflite::smallInts(node.input(1)) && tflite::smallInts(node.input(2)) && tflite::smallInts(node.input(3));
+       const Dims* sizes = node.output()->shape();
+       const bool isOpen = !sizes || (!sizes->empty() && std::ranges::none_of(*sizes, &Dim::isNumber));
+       return isFixed && node.input(0)->type.staticShape() && isOpen;
+     }},
     {"BROADCAST_TO", "they do not broadcast to its shape",
      [](const Node& node) { return clash::cannotBroadcast(clash::shape(node, 0), clash::contents(node, 1), true); }},
     {"CONV_2D DEPTHWISE_CONV_2D", "its filter is larger than its input", outgrowsInput},

@@ -4,7 +4,7 @@
 
 namespace netlathe {
 
-/// The words of `optimize`, with those of onnxsim and onnxslim put in netlathe's terms. See docs/moving-over.md.
+/// The words of `optimize`, with those of onnxsim and onnxslim put in netlathe's terms. See docs/command-line.md.
 Strings translatePeerFlags(const Strings& words);
 
 }  // namespace netlathe

@@ -5,6 +5,8 @@
 #include <memory>
 #include <vector>
 
+#include "base/large_block.h"
+
 namespace netlathe {
 
 /// Objects with stable addresses, numbered in the order of their creation. A number is never reused.
@@ -30,19 +32,15 @@ class Arena {
 
  private:
   static constexpr uint32_t kRow = 256;
-  struct Release {
-    void operator()(void* block) const { ::operator delete(block); }
-  };
 
   /// Blocks double until they span several huge pages.
   void addBlock() {
     const size_t rows = std::clamp<size_t>(rows_.size(), 1, 256);
-    std::unique_ptr<void, Release> block(::operator new(rows * kRow * sizeof(T)));
-    auto* first = static_cast<T*>(blocks_.emplace_back(std::move(block)).get());
+    auto* first = reinterpret_cast<T*>(blocks_.emplace_back().first(rows * kRow * sizeof(T)).data());
     for (size_t row = 0; row < rows; ++row) rows_.push_back(first + (row * kRow));
   }
 
-  std::vector<std::unique_ptr<void, Release>> blocks_;
+  std::vector<LargeBlock> blocks_;
   std::vector<T*> rows_;
   uint32_t size_ = 0;
 };

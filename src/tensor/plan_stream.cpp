@@ -63,9 +63,8 @@ uint64_t PlanStream::copyPartOf(const OutputPlan::Piece& piece) {
   const uint64_t left = piece.end() - written_;
   if (const uint64_t copied = sink_.copy({range.source, offset, std::min(left, kCopyStep)})) return copied;
   const auto count = static_cast<size_t>(std::min(left, chunkSizeFor(piece)));
-  if (buffer_.size() < count) buffer_.resize(count);
-  range.source->read(offset, {buffer_.data(), count});
-  sink_.write({buffer_.data(), count});
+  range.source->read(offset, buffer_.first(count));
+  sink_.write(buffer_.first(count));
   return count;
 }
 

@@ -27,7 +27,7 @@ class PlanStream {
   Sink& sink_;
   uint64_t written_ = 0;
   /// For ranges that the sink cannot copy.
-  Bytes buffer_;
+  LargeBlock buffer_;
   ReadAhead chunks_;
 };
 

@@ -47,7 +47,7 @@ std::span<const uint8_t> ReadAhead::next() {
   }
   slot.isReady = false;
   if (slot.failure) std::rethrow_exception(slot.failure);
-  return {slot.buffer.data(), slot.size};
+  return slot.buffer.first(slot.size);
 }
 
 bool ReadAhead::readOne(std::unique_lock<std::mutex>& lock) {
@@ -56,13 +56,8 @@ bool ReadAhead::readOne(std::unique_lock<std::mutex>& lock) {
   Slot& slot = slots_[begun_++ % slots_.size()];
   lock.unlock();
   try {
-    if (slot.buffer.size() < chunk.size) {
-      // Growing would copy the old bytes, and might double the capacity.
-      slot.buffer = Bytes();
-      slot.buffer.resize(chunk.size);
-    }
     slot.size = chunk.size;
-    plan_.read(chunk.offset, {slot.buffer.data(), chunk.size});
+    plan_.read(chunk.offset, slot.buffer.first(chunk.size));
   } catch (...) {
     slot.failure = std::current_exception();
   }

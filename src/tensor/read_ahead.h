@@ -11,6 +11,7 @@
 #include <thread>
 #include <vector>
 
+#include "base/large_block.h"
 #include "tensor/output_plan.h"
 
 namespace netlathe {
@@ -38,7 +39,7 @@ class ReadAhead {
 
  private:
   struct Slot {
-    Bytes buffer;
+    LargeBlock buffer;
     size_t size = 0;
     std::exception_ptr failure;
     bool isReady = false;

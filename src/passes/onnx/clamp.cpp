@@ -54,10 +54,10 @@ std::optional<Clamp> matchClamp(const Node* node) {
 Value* clamped(Patch& patch, const Clamp& clamp) {
   const ElementType type = clamp.input->element();
   if (clamp.low == 0 && clamp.high == kUnbounded) {
-    return hasKernel(patch, "Relu", type) ? patch.op("Relu", {clamp.input}) : nullptr;
+    return mayMake(patch, "Relu", type) ? patch.op("Relu", {clamp.input}) : nullptr;
   }
   // Runtimes have Clip for f64 only from opset 12 on.
-  if (!hasKernel(patch, "Clip", type) || (type == ElementType::Float64 && patch.versionOf("Clip") < 12)) return nullptr;
+  if (!mayMake(patch, "Clip", type) || (type == ElementType::Float64 && patch.versionOf("Clip") < 12)) return nullptr;
   if (patch.versionOf("Clip") < 11) {
     return patch.op("Clip", {clamp.input},
                     {{"min", static_cast<float>(clamp.low)}, {"max", static_cast<float>(clamp.high)}});

@@ -69,7 +69,7 @@ bool isCommonFloat(ElementType type) {
   return type == ElementType::Float16 || type == ElementType::Float32 || type == ElementType::Float64;
 }
 
-bool hasKernel(const Patch& patch, std::string_view op, ElementType type) {
+bool mayMake(const Patch& patch, std::string_view op, ElementType type) {
   return patch.versionOf(op) != 0 && patch.target().mayMake(op, type);
 }
 

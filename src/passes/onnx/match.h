@@ -34,7 +34,7 @@ std::optional<Ints> keptAxes(const Value* reduced);
 bool isCommonFloat(ElementType type);
 
 /// Whether the model's opset has the operator, and the target computes it in that type.
-bool hasKernel(const Patch& patch, std::string_view op, ElementType type);
+bool mayMake(const Patch& patch, std::string_view op, ElementType type);
 
 /// For each size of a Reshape's result, whether it cannot be 0 because the target has a -1 elsewhere.
 std::vector<bool> sizesProvedNonzero(const Node& reshape);

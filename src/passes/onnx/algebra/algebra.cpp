@@ -85,7 +85,7 @@ bool invertComparison(const Node& node, Patch& patch) {
     if (!comparison) continue;
     const ElementType type = comparison->input(0)->element();
     const std::string_view opposite = kOpposites[index ^ 1U];
-    return isInteger(type) && hasKernel(patch, opposite, type) &&
+    return isInteger(type) && mayMake(patch, opposite, type) &&
            patch.replace(node, patch.node(opposite, comparison->inputList(), 1));
   }
   return false;

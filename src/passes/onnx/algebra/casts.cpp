@@ -98,7 +98,7 @@ bool compareBeforeCast(const Node& node, Patch& patch) {
   if (!cast) return false;
   const ElementType type = cast->input(0)->element();
   // A runtime would widen half precision again.
-  if (type == ElementType::Float16 || !hasKernel(patch, node.op().type, type)) return false;
+  if (type == ElementType::Float16 || !mayMake(patch, node.op().type, type)) return false;
   CastRemover remover(patch, type);
   Value* left = remover.withoutCast(node.input(0));
   Value* right = remover.withoutCast(node.input(1));

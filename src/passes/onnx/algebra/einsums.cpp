@@ -83,7 +83,7 @@ Value* asReduction(Patch& patch, Value* x, const EinsumEquation& equation) {
 }
 
 bool lowerEinsum(const Node& node, Patch& patch) {
-  if (node.inputs().size() > 2 || !hasKernel(patch, "MatMul", node.output()->element())) return false;
+  if (node.inputs().size() > 2 || !mayMake(patch, "MatMul", node.output()->element())) return false;
   std::vector<size_t> ranks;
   for (const Value* operand : node.inputs()) {
     if (!operand->rank()) return false;

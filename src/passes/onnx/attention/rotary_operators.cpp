@@ -93,7 +93,7 @@ Value* tableRows(Patch& patch, Value* table, Value* flattened) {
 
 bool fuseRotation(const Node& node, Patch& patch) {
   const auto operands =
-      hasKernel(patch, "RotaryEmbedding", node.output()->element()) ? rotaryOperands(node, patch, false) : std::nullopt;
+      mayMake(patch, "RotaryEmbedding", node.output()->element()) ? rotaryOperands(node, patch, false) : std::nullopt;
   if (!operands) return false;
   Value* rotated = patch.op("RotaryEmbedding", {operands->x, operands->cos, operands->sin}, operands->attributes);
   return patch.replace(node.output(), withHeadsApart(patch, rotated, node.output()));
@@ -103,7 +103,7 @@ bool fuseVendorRotation(const Node& node, Patch& patch) {
   const Value* result = node.output();
   // The operator refuses the empty tables of an empty batch.
   const bool isWanted = result->rank() == kHeadsRank && mayFuseFor(patch, result) &&
-                        !hasKernel(patch, "RotaryEmbedding", result->element()) &&
+                        !mayMake(patch, "RotaryEmbedding", result->element()) &&
                         isTakenAsNonzero(patch, result->shape()->front());
   const auto operands = isWanted ? rotaryOperands(node, patch, true) : std::nullopt;
   if (!operands) return false;

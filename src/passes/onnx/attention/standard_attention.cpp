@@ -39,7 +39,7 @@ Value* standardMask(Patch& patch, const Attention& attention) {
 
 bool lowerToStandard(const Node& node, Patch& patch, bool withCache) {
   const auto attention =
-      hasKernel(patch, "Attention", node.output()->element()) ? describeAttention(node, patch) : std::nullopt;
+      mayMake(patch, "Attention", node.output()->element()) ? describeAttention(node, patch) : std::nullopt;
   // The runtime's operator refuses empty operands, which MatMul takes.
   const auto isNonzero = [&patch](Dim size) { return isTakenAsNonzero(patch, size); };
   if (!attention || (withCache && !attention->keyCache) || !std::ranges::all_of(attention->scores, isNonzero)) {

@@ -15,7 +15,7 @@ namespace {
 
 /// Null if a runtime would lack the kernel.
 Value* activation(Patch& patch, std::string_view type, Value* x, Attributes attributes = {}) {
-  const bool runs = x && isFloat(x->element()) && hasKernel(patch, type, x->element());
+  const bool runs = x && isFloat(x->element()) && mayMake(patch, type, x->element());
   return runs ? patch.op(type, {x}, std::move(attributes)) : nullptr;
 }
 

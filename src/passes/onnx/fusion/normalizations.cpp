@@ -30,7 +30,7 @@ Value* neutralParameter(Patch& patch, Value* x, double number, const Dims& sizes
 /// These operators compute in single precision.
 bool canNormalize(const Patch& patch, std::string_view type, const Value& x) {
   return (x.element() == ElementType::Float32 || x.element() == ElementType::Float16) && x.shape() &&
-         hasKernel(patch, type, x.element());
+         mayMake(patch, type, x.element());
 }
 
 /// The operator `type` over the last axes of `x`, with neutral parameters.

@@ -172,7 +172,7 @@ bool expandLater(const Node& node, Patch& patch, bool rounds) {
   if (!readsOnlyExpanded(node, expand, step)) return false;
   if (rounds != (roundsByPlace(node) || (step && roundsByPlace(*step->producer())))) return false;
   const ElementType type = node.output()->element();
-  if (type != ElementType::Bool && !hasKernel(patch, "Expand", type)) return false;
+  if (type != ElementType::Bool && !mayMake(patch, "Expand", type)) return false;
   Value* smallStep = step ? beforeExpanding(patch, *step->producer(), expand) : nullptr;
   Value* small = beforeExpanding(patch, node, expand, step, smallStep);
   return patch.replace(node.output(), patch.op("Expand", {small, expand.input(1)}));

@@ -68,8 +68,7 @@ bool fillAtOnce(const Node& node, Patch& patch) {
     target = sizesOf(patch, *sizes, {});
   }
   patch.requireFewerNodes();
-  return hasKernel(patch, "ConstantOfShape", fill->type()) &&
-         patch.replace(node.output(), filled(patch, *fill, target));
+  return mayMake(patch, "ConstantOfShape", fill->type()) && patch.replace(node.output(), filled(patch, *fill, target));
 }
 
 bool omitZeroStates(const Node& node, Patch& patch) {

@@ -1,1 +1,1 @@
-"""libFuzzer on every reader: see docs/fuzzing.md."""
+"""libFuzzer on every reader: see docs/checking.md."""

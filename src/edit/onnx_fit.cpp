@@ -29,7 +29,8 @@ std::string findUnfitSubgraph(const Node& node) {
   const Graph* second = node.graphAttribute("else_branch");
   if (first && node.is("SequenceMap") && first->inputs().size() != node.inputs().size())
     return "would not have the operands of its subgraph";
-  if (!first || !node.isAnyOf("If Loop Scan")) return {};
+  // The operands of the first Scan have a batch axis, and lengths, that its body does not see.
+  if (!first || !node.isAnyOf("If Loop Scan") || (node.is("Scan") && node.version() == 8)) return {};
   const auto results = first->outputs();
   // A Loop's body returns the condition, and then what it carries. It also takes the number of the iteration.
   const size_t skipped = size_t{node.is("Loop")};

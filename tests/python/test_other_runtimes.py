@@ -73,6 +73,15 @@ CHANNELS_LAST_BLOCK = """graph(x: f32[1,3,3,4]) {
   return y: f32[1,4,3,3]
 }"""
 
+UNBIASED_NORMALIZATIONS = """opset 17
+graph(x: f32[2,5,8]) {
+  r = Relu(x); first = Add(r, x); n = LayerNormalization(first, f32[8] random, f32[8] {0}); sum = Add(n, x)
+  mean = ReduceMean(sum) axes=[-1]; centred = Sub(sum, mean); square = Pow(centred, 2.0)
+  variance = ReduceMean(square) axes=[-1]; safe = Add(variance, 1e-5); deviation = Sqrt(safe)
+  unit = Div(centred, deviation); scaled = Mul(unit, f32[8] random); y = Tanh(scaled)
+  return y: f32[2,5,8]
+}"""
+
 
 @pytest.fixture
 def optimized(native, tmp_path):
@@ -136,6 +145,7 @@ def test_opencv_runs_a_result_of_fixed_sizes(optimized, text, sizes):
     [
         pytest.param(ENCODER_LAYER, ENCODER_SIZES, id="encoder"),
         pytest.param(CHANNELS_LAST_BLOCK, {"x": (1, 3, 3, 4)}, id="scale after a product"),
+        pytest.param(UNBIASED_NORMALIZATIONS, {"x": (2, 5, 8)}, id="normalizations without a bias"),
     ],
 )
 def test_an_old_onnx_runtime_runs_the_result(optimized, text, sizes, options):

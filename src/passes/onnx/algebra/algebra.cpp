@@ -151,8 +151,7 @@ constexpr std::array kAlgebraRules{
     Rule{"absorb-reciprocal", Exactness::Rounding, "x * (1 / y) = x / y, and the like", "Mul Div Reciprocal",
          absorbReciprocal},
     Rule{"log-softmax", Exactness::Rounding, "Log(Softmax(x)) = LogSoftmax(x)", "Log", fuseLogSoftmax},
-    Rule{"zero-bias", Exactness::Exact, "A bias of zeros is no bias", "Conv ConvTranspose Gemm LayerNormalization",
-         removeZeroBias},
+    Rule{"zero-bias", Exactness::Exact, "A bias of zeros is no bias", "Conv ConvTranspose Gemm", removeZeroBias},
 };
 
 }  // namespace

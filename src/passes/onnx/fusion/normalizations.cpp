@@ -46,7 +46,9 @@ Value* normalized(Patch& patch, std::string_view type, Value* x, const Ints& axe
   if (!ones) return nullptr;
   const Attributes attributes{{"epsilon", static_cast<float>(epsilon)}};
   if (perChannel) return patch.op(type, {x, ones, neutralParameter(patch, x, 0, dims)}, attributes);
-  return patch.op(type, {x, ones}, withAttribute(attributes, "axis", -static_cast<int64_t>(axes.size())));
+  // ONNX Runtime 1.18 aborts on a LayerNormalization after an Add that has no bias.
+  Value* zeros = type == "LayerNormalization" ? neutralParameter(patch, x, 0, dims) : nullptr;
+  return patch.op(type, {x, ones, zeros}, withAttribute(attributes, "axis", -static_cast<int64_t>(axes.size())));
 }
 
 /// `operand`, which is broadcast against the result of the normalization, as one of its parameters.

@@ -72,9 +72,9 @@ TEST(Saving, WeightsMoveOutBeforeTwoGigabytes) {
 
 TEST(Saving, NewWeightsJoinExternalOnes) {
   const OutputFiles files =
-      planModel(*modelHolding({filledBytes(2048, 1, Encoding::Raw), filledBytes(16, 2, Encoding::External)}), "m.onnx");
+      planModel(*modelHolding({filledBytes(2048, 1, Encoding::Raw), filledBytes(256, 2, Encoding::External)}), "m.onnx");
   ASSERT_EQ(files.size(), 2);
-  EXPECT_EQ(files[1].plan.size(), 2048 + 16);
+  EXPECT_EQ(files[1].plan.size(), 2048 + 256);
 }
 
 TEST(Saving, AFieldThatIsSetWinsOverItsEmptyOriginal) {

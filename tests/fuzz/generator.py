@@ -29,7 +29,7 @@ class Generator:
 
     def generate(self, seed: int) -> tuple[onnx.ModelProto, Options]:
         chooser = random.Random(seed)
-        case = chooser.choice(chooser.choice(self.groups)) if chooser.random() < 0.6 else None
+        case = chooser.choice(self.groups[seed % len(self.groups)]) if chooser.random() < 0.6 else None
         opset = chooser.choice([*range(7, NEWEST_OPSET + 1), 11, 13, 13, 17, 18, 20, 21, 23])
         b = Builder(chooser, chooser.choice([case.opset, case.opset, max(case.opset, opset), opset]) if case else opset)
         # A graph that draws from few kinds of step is likelier to hold a long pattern.

@@ -15,6 +15,8 @@ ort.set_default_logger_severity(4)
 SESSION_OPTIONS = ort.SessionOptions()
 SESSION_OPTIONS.graph_optimization_level = ort.GraphOptimizationLevel.ORT_DISABLE_ALL
 SESSION_OPTIONS.intra_op_num_threads = 1
+# So is sharing buffers. That takes sizes of one name to be equal, and fails by chance where they are not.
+SESSION_OPTIONS.enable_mem_reuse = False
 # Packing a constant weight is an optimization too, and changes the order of a product's sum.
 SESSION_OPTIONS.add_session_config_entry("session.disable_prepacking", "1")
 SESSION_OPTIONS.enable_cpu_mem_arena = False

@@ -30,7 +30,10 @@ def folder(native, tmp_path):
         ("--outputs y z", "--outputs y,z"),
         ("--unused-output z w", "--outputs y"),
         ("--skip-fuse-bn", "--skip fold-batch-norm"),
-        ("--skip-optimization fuse_bn_into_conv eliminate_identity", "--skip fold-batch-norm,no-op-identity"),
+        (
+            "--skip-optimization fuse_bn_into_conv eliminate_identity",
+            "--skip fold-batch-norm,no-op-identity,no-op-reshape",
+        ),
         ("--skip-optimization", "--passes fold-constants,dead-code"),
         ("--skip-optimizations graph_fusion", "--skip weight-folds,scale-motion"),
     ],

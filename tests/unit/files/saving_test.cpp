@@ -71,8 +71,8 @@ TEST(Saving, WeightsMoveOutBeforeTwoGigabytes) {
 }
 
 TEST(Saving, NewWeightsJoinExternalOnes) {
-  const OutputFiles files =
-      planModel(*modelHolding({filledBytes(2048, 1, Encoding::Raw), filledBytes(256, 2, Encoding::External)}), "m.onnx");
+  const OutputFiles files = planModel(
+      *modelHolding({filledBytes(2048, 1, Encoding::Raw), filledBytes(256, 2, Encoding::External)}), "m.onnx");
   ASSERT_EQ(files.size(), 2);
   EXPECT_EQ(files[1].plan.size(), 2048 + 256);
 }

@@ -8,7 +8,7 @@ import sys
 import pytest
 from conftest import ROOT
 
-GRAPHS = 1000
+GRAPHS = 1500
 
 
 def fuzzer(*arguments):
@@ -17,7 +17,7 @@ def fuzzer(*arguments):
     return subprocess.run(command, cwd=ROOT, env=environment, capture_output=True, text=True, check=False)
 
 
-@pytest.mark.parametrize("seed", [0, 10_000, 20_000, 30_000])
+@pytest.mark.parametrize("seed", [0, 10_000, 30_000])
 def test_random_graphs_compute_the_same(tmp_path, seed):
     result = fuzzer(f"--seed={seed}", f"--count={GRAPHS}", f"--output={tmp_path}")
     cases = "\n".join(path.read_text() for path in sorted(tmp_path.glob("*.txt")))

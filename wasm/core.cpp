@@ -10,6 +10,7 @@
 #include "api/session.h"
 #include "api/target.h"
 #include "api/verifying.h"
+#include "base/json.h"
 #include "edit/edit.h"
 #include "host.h"
 #include "inspect/difference.h"
@@ -59,6 +60,11 @@ class BoundSession {
   /// It changes both models, so the two sessions serve nothing else.
   val diff(const BoundSession& later) const {
     return guarded([&] { return toJson(session_->diff(*later.session_)); });
+  }
+
+  /// Gives its notes as JSON.
+  val merge(BoundSession& second, const std::string& options) {
+    return guarded([&] { return dumpJson(session_->merge(*second.session_, parseOptions(options, "merge"))); });
   }
 
   val planMemory(const std::string& options) {
@@ -217,6 +223,7 @@ EMSCRIPTEN_BINDINGS(core) {
       .function("summary", &BoundSession::summary)
       .function("inspect", &BoundSession::inspect)
       .function("diff", &BoundSession::diff)
+      .function("merge", &BoundSession::merge)
       .function("planMemory", &BoundSession::planMemory)
       .function("support", &BoundSession::support)
       .function("graph", &BoundSession::graph)

@@ -10,6 +10,7 @@ const typeNames = {
   inspect: "InspectOptions",
   plan: "PlanOptions",
   verify: "VerifyOptions",
+  merge: "MergeOptions",
 };
 
 function typeOf({ kind, choices }) {

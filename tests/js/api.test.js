@@ -3,7 +3,7 @@ import fs from "node:fs";
 import path from "node:path";
 import { test } from "node:test";
 
-import { catalogue, NetlatheError, open, optimize, UsageError } from "netlathe";
+import { catalogue, merge, NetlatheError, open, optimize, UsageError } from "netlathe";
 
 import { assertOptimized, bytesOf, makeSample, readAsFile, root, scratchPath, splitWeights } from "./support.js";
 
@@ -158,4 +158,16 @@ test("the types and the catalogue list the same options", async () => {
   );
   assert.ok(passes.some((pass) => pass.rules.length > 0));
   assert.ok(transforms.some(({ name }) => name === "fp16"));
+});
+
+test("two models are joined, and optimized as one", async () => {
+  const first = Buffer.from("graph(x: f32[2]) { h = Neg(x); return h: f32[2] }");
+  const second = Buffer.from("graph(v: f32[2]) { w = Neg(v); y = Exp(w); return y: f32[2] }");
+  const { report } = await merge(first, second, { connect: { h: "v" } });
+  assert.deepEqual(report.after.operators, { Exp: 1 });
+  assert.deepEqual(
+    [report.inputs, report.outputs].flat().map(({ name }) => name),
+    ["x", "y"],
+  );
+  await assert.rejects(merge(first, second, { connect: { absent: "v" } }), /'absent'/);
 });

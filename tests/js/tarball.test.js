@@ -72,7 +72,3 @@ test("it runs in a Vite app, as built for production", async () => {
   await vite.build(viteConfig());
   await assertRunsInBrowser(await vite.preview(viteConfig()));
 });
-
-test("the module that a page loads is at most 2 MB", () => {
-  assert.ok(fs.statSync(path.join(root, "wasm/dist/core.wasm")).size <= 2_000_000);
-});

@@ -3,7 +3,7 @@ import { readInput } from "./input.js";
 import type { Difference, Inspection } from "./inspect-types.js";
 import { encodeOptions, Job } from "./job.js";
 import { OpenModel } from "./model.js";
-import type { InspectOptions } from "./options.js";
+import type { InspectOptions, MergeOptions } from "./options.js";
 import { newCore } from "./platform.js";
 import type { Catalogue, ComparisonOptions, Control, Input, Model, Options, Result, SaveOptions } from "./types.js";
 import type { Verification } from "./verify-types.js";
@@ -20,16 +20,31 @@ export type * from "./rule-types.js";
 export type * from "./types.js";
 export type * from "./verify-types.js";
 
-/** Reads a model, optimizes it and gives the new files. With `output`, it also writes them. */
-export async function optimize(input: Input, options: Options & SaveOptions & Control = {}): Promise<Result> {
+async function optimizeAndSave(model: OpenModel, options: Options & SaveOptions & Control): Promise<Result> {
   const { name, output, ...rest } = options;
-  const model = await OpenModel.read(input, rest);
   // A wrong ending fails before the long work.
   model.target({ name, output });
   model.workInPlace();
   await model.optimize(rest);
-  const files = await model.save({ ...rest, name, output });
-  return { files, report: model.report() };
+  return { files: await model.save(options), report: model.report() };
+}
+
+/** Reads a model, optimizes it and gives the new files. With `output`, it also writes them. */
+export async function optimize(input: Input, options: Options & SaveOptions & Control = {}): Promise<Result> {
+  return optimizeAndSave(await OpenModel.read(input, options), options);
+}
+
+/** Joins two ONNX models as `connect` says, and goes on as `optimize` does. */
+export async function merge(
+  first: Input,
+  second: Input,
+  { connect, ...options }: MergeOptions & Options & SaveOptions & Control = {},
+): Promise<Result> {
+  const model = await OpenModel.read(first, options);
+  const notes = await model.merge(second, { connect }, options.signal);
+  const result = await optimizeAndSave(model, options);
+  result.report.hints.unshift(...notes);
+  return result;
 }
 
 /** Reads a model to look at, optimize and save. Weights stay in the input, which must not change meanwhile. */

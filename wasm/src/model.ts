@@ -5,7 +5,7 @@ import { unwrap } from "./host.js";
 import { type InputFacts, readInput } from "./input.js";
 import type { Inspection } from "./inspect-types.js";
 import { encodeOptions, Job } from "./job.js";
-import type { InspectOptions, PlanOptions } from "./options.js";
+import type { InspectOptions, MergeOptions, PlanOptions } from "./options.js";
 import { outputFile } from "./output.js";
 import { newCore, platform } from "./platform.js";
 import type { MemoryPlan } from "./plan-types.js";
@@ -122,6 +122,13 @@ export class OpenModel implements Model {
       onProgress?.({ stage: "write", fraction: 1 });
       return files.map((file) => outputFile(this.#session, file));
     });
+  }
+
+  /** Appends another model, and gives what the user should know. Optimize the result before saving it. */
+  async merge(input: Input, options: MergeOptions, signal?: AbortSignal): Promise<string[]> {
+    const second = new this.#core.Session();
+    await readInput(second, input, signal);
+    return JSON.parse(unwrap(this.#session.merge(second, encodeOptions(options)))) as string[];
   }
 
   /** It saves a copy of the graph, but a failure then spoils the model. */

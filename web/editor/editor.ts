@@ -1,5 +1,7 @@
 // A model editor on the package's public API alone.
 
+// Vite's development server does not look into workers, and would reload the page once it met the package there.
+import "netlathe";
 import "netlathe/view";
 
 import { byId } from "./shared/dom";

@@ -62,9 +62,11 @@ class BoundSession {
     return guarded([&] { return toJson(session_->diff(*later.session_)); });
   }
 
-  /// Gives its notes as JSON.
   val merge(BoundSession& second, const std::string& options) {
-    return guarded([&] { return dumpJson(session_->merge(*second.session_, parseOptions(options, "merge"))); });
+    return guarded([&] {
+      session_->merge(*second.session_, parseOptions(options, "merge"));
+      return true;
+    });
   }
 
   val planMemory(const std::string& options) {

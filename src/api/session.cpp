@@ -67,6 +67,7 @@ Difference Session::diff(const Session& later) const {
 Steps Session::optimize(Options options, Environment environment) {
   requireSound();
   report_ = {.before = summary()};
+  report_.hints = std::exchange(mergeNotes_, {});
   const auto check = options.verify ? std::make_unique<ResultCheck>(*this, options, environment) : nullptr;
   if (check) {
     for (Steps run = check->requireRuntime(); run.step();) co_yield 0;

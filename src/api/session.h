@@ -45,9 +45,9 @@ class Session {
   Steps optimize(Options options, Environment environment = {});
   /// See `Editing`.
   Steps edit(std::string edits, std::vector<PayloadRef> buffers);
-  /// Appends the model of `second`, as `options.connect` says, and returns what the user should know. Optimize the
-  /// result before saving it. It needs the sources of both.
-  Strings merge(Session& second, const Options& options);
+  /// Appends the model of `second`, as `options.connect` says. Optimize the result before saving it; that report
+  /// also tells what merging did. It needs the sources of both.
+  void merge(Session& second, const Options& options);
   /// False if there is nothing to take back.
   bool undo();
 
@@ -84,6 +84,7 @@ class Session {
   bool isKnownSound_ = false;
   std::vector<Version> history_;
   std::string changes_;
+  Strings mergeNotes_;
   /// The report names them.
   std::unique_ptr<UserRules> rules_;
   Report report_;

@@ -5,16 +5,14 @@
 
 namespace netlathe {
 
-Strings Session::merge(Session& second, const Options& options) {
+void Session::merge(Session& second, const Options& options) {
   if (options.reuseData) failUsage("--reuse-data cannot serve the weights of two models");
   requireSound();
   second.requireSound();
-  Strings notes;
   namingFile(cat(name(), " and ", second.name()),
-             [&] { notes = mergeModels(*workingFile().model, *cloneModel(second.model()), options.connect); });
+             [&] { mergeNotes_ = mergeModels(*workingFile().model, *cloneModel(second.model()), options.connect); });
   file_.sources.insert(file_.sources.end(), second.file_.sources.begin(), second.file_.sources.end());
   advanceToWorkingFile({});
-  return notes;
 }
 
 }  // namespace netlathe

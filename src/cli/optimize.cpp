@@ -1,4 +1,5 @@
-#include "cli/command.h"
+#include "cli/optimize.h"
+
 #include "cli/files.h"
 #include "cli/folder.h"
 #include "cli/report_text.h"
@@ -11,9 +12,6 @@
 namespace netlathe {
 namespace {
 
-constexpr Flag kReportFlag{"report", "FILE", "Write the full report as .json, or a page with the memory plan as .html"};
-constexpr Flag kDumpFlag{"dump-after-each-pass", "DIR", "Write the graph as text after each pass that changes it"};
-constexpr Flag kOptimizeFlags[] = {kReportFlag, kJsonFlag, kQuietFlag, kDumpFlag};
 constexpr Operand kOptimizeOperands[] = {kInputOperand, kOutputOperand};
 
 void checkReportPath(const std::string& path, const Strings& read, const Arguments& arguments, Host& host) {
@@ -61,7 +59,7 @@ Session& keptUntilExit(std::unique_ptr<Session> session) {
 }
 
 void optimizeFile(Session& session, const Arguments& arguments, Host& host) {
-  const std::string& output = arguments.operands[1];
+  const std::string& output = arguments.operands.back();
   const std::optional<std::string> reportPath = arguments.value(kReportFlag);
   session.checkOutput(host.files(), output, arguments.options);
   const Strings read = pathsNamedBy(arguments.options, session.file().sources);
@@ -87,12 +85,22 @@ void optimizeFile(Session& session, const Arguments& arguments, Host& host) {
 
 void runOptimize(const Arguments& arguments, Host& host) {
   if (host.files().kind(arguments.operands[0]) == FileKind::Folder) return runOptimizeFolder(arguments, host);
+  checkOptimizeArguments(arguments);
+  optimizeAndReport(openSession(arguments.operands[0], host), arguments, host);
+}
+
+}  // namespace
+
+void checkOptimizeArguments(const Arguments& arguments) {
   if (arguments.options.provenance && !hasEnding(arguments.value(kReportFlag).value_or(""), ".json") &&
       !arguments.has(kJsonFlag)) {
     failUsage("--provenance is part of the full report: add --report FILE.json or --json");
   }
-  outputFormat(arguments.operands[1]);
-  Session& session = keptUntilExit(openSession(arguments.operands[0], host));
+  outputFormat(arguments.operands.back());
+}
+
+void optimizeAndReport(std::unique_ptr<Session> opened, const Arguments& arguments, Host& host) {
+  Session& session = keptUntilExit(std::move(opened));
   const Report& report = session.report();
   const bool printsText = !arguments.has(kJsonFlag) && !arguments.has(kQuietFlag);
   try {
@@ -106,8 +114,6 @@ void runOptimize(const Arguments& arguments, Host& host) {
   if (printsText) host.print(reportText(report));
   if (printsText && report.verification) host.print('\n' + verificationText(*report.verification));
 }
-
-}  // namespace
 
 const Command kOptimizeCommand{
     .name = "optimize",

@@ -72,7 +72,10 @@ class BoundSession {
     if (method == "inspect") return inspect(parseOptions(arguments[0], "inspect"));
     if (method == "plan") return described(session.planMemory(parseOptions(arguments[0], "plan")), planText);
     if (method == "verify") return verify({arguments, "verify"}, other->session_.value());
-    if (method == "merge") return session.merge(other->session_.value(), parseOptions(arguments[0], "merge"));
+    if (method == "merge") {
+      session.merge(other->session_.value(), parseOptions(arguments[0], "merge"));
+      return {};
+    }
     if (method == "report") return report();
     if (method == "failedVerification") return failedVerification();
     if (method == "undo") return Strings(session.undo() ? 1 : 0);

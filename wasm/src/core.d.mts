@@ -43,7 +43,7 @@ export interface Session {
   progress(): number;
   endJob(): void;
   report(): string;
-  merge(second: Session, options: string): Outcome<string>;
+  merge(second: Session, options: string): Outcome<true>;
   planMemory(options: string): Outcome<string>;
   support(target: string): Outcome<string>;
   graph(): Outcome<string>;

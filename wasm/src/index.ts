@@ -41,10 +41,8 @@ export async function merge(
   { connect, ...options }: MergeOptions & Options & SaveOptions & Control = {},
 ): Promise<Result> {
   const model = await OpenModel.read(first, options);
-  const notes = await model.merge(second, { connect }, options.signal);
-  const result = await optimizeAndSave(model, options);
-  result.report.hints.unshift(...notes);
-  return result;
+  await model.merge(second, { connect }, options.signal);
+  return optimizeAndSave(model, options);
 }
 
 /** Reads a model to look at, optimize and save. Weights stay in the input, which must not change meanwhile. */

@@ -124,11 +124,11 @@ export class OpenModel implements Model {
     });
   }
 
-  /** Appends another model, and gives what the user should know. Optimize the result before saving it. */
-  async merge(input: Input, options: MergeOptions, signal?: AbortSignal): Promise<string[]> {
+  /** Appends another model. Optimize the result before saving it. */
+  async merge(input: Input, options: MergeOptions, signal?: AbortSignal): Promise<void> {
     const second = new this.#core.Session();
     await readInput(second, input, signal);
-    return JSON.parse(unwrap(this.#session.merge(second, encodeOptions(options)))) as string[];
+    unwrap(this.#session.merge(second, encodeOptions(options)));
   }
 
   /** It saves a copy of the graph, but a failure then spoils the model. */

@@ -189,10 +189,8 @@ def merge(
     with for_one_job(first) as subject, for_one_job(second) as other:
         joining = json.dumps({"connect": plain(connect or {}), "reuseData": bool(options.get("reuse_data"))})
         subject._session.lent += other._session.lent
-        notes = subject._run("merge", "merge", joining, other=other)
-        report = optimized(subject, output, _protobuf.is_proto(first), options, on_progress)
-    report.hints[:0] = [note.decode(errors="replace") for note in notes]
-    return report
+        subject._run("merge", "merge", joining, other=other)
+        return optimized(subject, output, _protobuf.is_proto(first), options, on_progress)
 
 
 def optimized(

@@ -1,25 +1,10 @@
 #include "rewrite/log.h"
 
-#include <algorithm>
-#include <iterator>
 #include <unordered_set>
 
 #include "base/sort.h"
 
 namespace netlathe {
-
-void appendLog(RewriteLog& log, RewriteLog later) {
-  if (log.rewrites.empty()) log.rewrites.swap(later.rewrites);
-  std::ranges::move(later.rewrites, std::back_inserter(log.rewrites));
-  for (const PassRecord& record : later.passes) {
-    auto sum = std::ranges::find(log.passes, record.name, &PassRecord::name);
-    if (sum == log.passes.end()) sum = log.passes.insert(sum, {.name = record.name});
-    sum->seconds += record.seconds;
-    sum->rewrites += record.rewrites;
-  }
-  log.checks.checked += later.checks.checked;
-  for (const auto& [reason, count] : later.checks.uncheckedByReason) log.checks.uncheckedByReason[reason] += count;
-}
 
 void logChanges(const Model& model, std::string_view rule, RewriteLog& log, const std::function<void()>& work) {
   std::vector<bool> wasAlive(model.nodeLimit());

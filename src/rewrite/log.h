@@ -37,9 +37,6 @@ struct RewriteLog {
   CheckRecord checks;
 };
 
-/// Adds a later run to the log.
-void appendLog(RewriteLog& log, RewriteLog later);
-
 /// Runs `work`, which changes the model without patches, and logs the nodes that it removed and added as one rewrite.
 void logChanges(const Model& model, std::string_view rule, RewriteLog& log, const std::function<void()>& work);
 

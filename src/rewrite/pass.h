@@ -49,6 +49,8 @@ struct Rule {
   Traits traits = 0;
   /// It runs only when it is named.
   bool onRequest = false;
+  /// It waits until the other rules of its stage have nothing left to do, and all sizes are proved that can be.
+  bool waits = false;
   /// The rules that it is the reverse of, separated by spaces. They are off while it is on.
   std::string_view undoes;
   /// In place of `operators` and `apply`.
@@ -57,6 +59,11 @@ struct Rule {
 
   bool isCalled(std::string_view word) const { return word == name || (!otherName.empty() && word == otherName); }
 };
+
+constexpr Rule waiting(Rule rule) {
+  rule.waits = true;
+  return rule;
+}
 
 /// A set of rules. The driver offers each node to those that have `apply`. Then `run`, if there is one, applies
 /// the others across the whole model, whose facts are inferred by then.

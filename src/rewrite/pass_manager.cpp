@@ -31,26 +31,26 @@ PassRecord* recordOf(RewriteLog& log, const Pass* pass) {
 }
 
 /// To name a culprit, each pass needs a walk of its own.
-std::vector<std::vector<const Pass*>> separated(const std::vector<std::vector<const Pass*>>& stages) {
-  std::vector<std::vector<const Pass*>> single;
-  for (const auto& stage : stages) {
-    for (const Pass* pass : stage) single.push_back({pass});
+std::vector<Stage> separated(const std::vector<Stage>& stages) {
+  std::vector<Stage> single;
+  for (const auto& [passes, waits] : stages) {
+    for (const Pass* pass : passes) single.push_back({{pass}, waits});
   }
   return single;
 }
 
 /// With `factsAreFresh`, the last walk changed nothing, so its facts are what a new reading of the model would give.
-Steps runStage(Rewriter& rewriter, const std::vector<const Pass*>& stage, bool factsAreFresh) {
+Steps runStage(Rewriter& rewriter, const Stage& stage, bool factsAreFresh) {
   RewriteLog& log = rewriter.log();
   std::vector<Walk::Entry> entries;
-  for (const Pass* pass : stage) {
-    if (hasLocalRules(pass)) entries.push_back({pass, recordOf(log, pass)});
+  for (const Pass* pass : stage.passes) {
+    if (hasLocalRules(pass)) entries.push_back({pass, recordOf(log, pass), stage.waits});
   }
   if (!entries.empty() || !factsAreFresh) {
     for (Walk walk(rewriter, std::move(entries), factsAreFresh); walk.advance(kNodesPerStep);) co_yield walk.progress();
   }
-  for (const Pass* pass : stage) {
-    if (!pass->run) continue;
+  for (const Pass* pass : stage.passes) {
+    if (!pass->run || stage.waits) continue;
     const Stopwatch stopwatch;
     const size_t before = log.rewrites.size();
     pass->run(rewriter);
@@ -71,37 +71,31 @@ void observe(Model& model, const Pass& pass, const PassRequest& request) {
 
 }  // namespace
 
-RewriteSettings remainingSettings(RewriteSettings settings, const RewriteLog& log) {
-  if (auto& limit = settings.stopAfter) *limit -= std::min<uint64_t>(*limit, log.rewrites.size());
-  return settings;
-}
-
 Steps runPasses(Model& model, const PassCatalogue& catalogue, PassRequest request, RewriteLog& log) {
   Selection selection =
       selectRules(catalogue, model.dialect().name(), request.passes, request.skip, request.settings.exact);
   const bool isObserved = request.afterPass || request.settings.validateEachPass;
   const auto stages = isObserved ? separated(selection.stages) : selection.stages;
-  Rewriter rewriter(model, remainingSettings(request.settings, log), std::move(selection.rules));
+  Rewriter rewriter(model, request.settings, log, std::move(selection.rules));
   // Walks point to the records, so all are made first.
   for (const auto& stage : stages) {
-    for (const Pass* pass : stage) recordOf(rewriter.log(), pass);
+    for (const Pass* pass : stage.passes) recordOf(log, pass);
   }
   bool factsAreFresh = false;
   for (size_t stage = 0, runs = 0; stage < stages.size() && !rewriter.isStopped() && runs < kMaxRuns;) {
-    const size_t before = rewriter.log().rewrites.size();
+    const size_t before = log.rewrites.size();
     Steps run = runStage(rewriter, stages[stage], factsAreFresh);
     for (bool more = true; more;) {
       more = run.step();
       // How many runs there will be is not known, but each has less to do than the one before.
       co_yield 1 - std::pow(0.6, static_cast<double>(runs) + (more ? run.progress() : 0));
     }
-    factsAreFresh = rewriter.log().rewrites.size() == before;
-    if (!factsAreFresh && isObserved) observe(model, *stages[stage][0], request);
+    factsAreFresh = log.rewrites.size() == before;
+    if (!factsAreFresh && isObserved) observe(model, *stages[stage].passes[0], request);
     runs += size_t{!factsAreFresh};
     stage = factsAreFresh ? stage + 1 : 0;
   }
   if (!factsAreFresh) inferModel(model);
-  appendLog(log, std::move(rewriter.log()));
 }
 
 }  // namespace netlathe

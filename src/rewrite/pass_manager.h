@@ -14,7 +14,6 @@ struct PassRequest {
   /// These name rules, passes or pipelines; no `passes` means the default pipeline. An unknown name is a UsageError.
   Strings passes;
   Strings skip;
-  /// Its `stopAfter` also counts what the log holds already.
   RewriteSettings settings;
   /// Called with the model in a state that can be printed, after each run of a pass that changed it.
   std::function<void(std::string_view pass)> afterPass;
@@ -22,8 +21,5 @@ struct PassRequest {
 
 /// The model computes the same after every step. After the last, its facts are inferred and the log is complete.
 Steps runPasses(Model& model, const PassCatalogue& catalogue, PassRequest request, RewriteLog& log);
-
-/// With the part of `stopAfter` that the log has left.
-RewriteSettings remainingSettings(RewriteSettings settings, const RewriteLog& log);
 
 }  // namespace netlathe

@@ -61,8 +61,11 @@ bool computesSizesFreely(const Profile& target, const Node& node) {
 
 /// Whether the patch brings in an operator that the target lacks, or leaves it with more nodes that it cannot run.
 bool burdensTarget(const Profile& target, const PatchEffect& effect) {
-  const auto cannotRun = [&target](const Node* node) {
-    if (target.has(profileLabel(node->op())) && computesSizesFreely(target, *node)) return false;
+  const auto isFree = [&target](const Node* node) {
+    return (target.sizesOnCpu || target.has(profileLabel(node->op()))) && computesSizesFreely(target, *node);
+  };
+  const auto cannotRun = [&](const Node* node) {
+    if (isFree(node)) return false;
     if (operandObstacle(*node, target)) return true;
     const Value* typed = typedValue(*node);
     const bool isTyped = typed && typed->element() != ElementType::Undefined;
@@ -71,7 +74,7 @@ bool burdensTarget(const Profile& target, const PatchEffect& effect) {
   };
   const auto isNewAndLacked = [&](const Node* node) {
     const auto isAlike = [node](const Node* old) { return old->op().type == node->op().type; };
-    return !target.has(profileLabel(node->op())) && std::ranges::none_of(effect.removed, isAlike);
+    return !target.has(profileLabel(node->op())) && !isFree(node) && std::ranges::none_of(effect.removed, isAlike);
   };
   const auto added = std::ranges::count_if(effect.added, cannotRun);
   return added > 0 && (added > std::ranges::count_if(effect.removed, cannotRun) ||
@@ -91,8 +94,9 @@ void inheritSizes(const Value& from, Value& to) {
 
 }  // namespace
 
-Rewriter::Rewriter(Model& model, const RewriteSettings& settings, std::unordered_set<const Rule*> rules)
-    : model_(model), settings_(settings), rules_(std::move(rules)) {
+Rewriter::Rewriter(Model& model, const RewriteSettings& settings, RewriteLog& log,
+                   std::unordered_set<const Rule*> rules)
+    : model_(model), settings_(settings), rules_(std::move(rules)), log_(log) {
   // Rewrites keep what is proved of sizes true. Whatever changed the model before them may not have.
   model.symbols().forgetEqualities();
   if (!quantizesActivations(model)) return;

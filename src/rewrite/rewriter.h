@@ -12,12 +12,12 @@ namespace netlathe {
 /// The one place where patches are checked, applied and logged.
 class Rewriter {
  public:
-  Rewriter(Model& model, const RewriteSettings& settings, std::unordered_set<const Rule*> rules);
+  /// `settings.stopAfter` also counts what the log holds already.
+  Rewriter(Model& model, const RewriteSettings& settings, RewriteLog& log, std::unordered_set<const Rule*> rules = {});
 
   Model& model() const { return model_; }
   const RewriteSettings& settings() const { return settings_; }
-  RewriteLog& log() { return log_; }
-  const RewriteLog& log() const { return log_; }
+  RewriteLog& log() const { return log_; }
   WalkMemory& memory() { return memory_; }
 
   /// The user's limit on rewrites is reached.
@@ -51,7 +51,7 @@ class Rewriter {
   Model& model_;
   RewriteSettings settings_;
   std::unordered_set<const Rule*> rules_;
-  RewriteLog log_;
+  RewriteLog& log_;
   WalkMemory memory_;
   Nodes touched_;
   const char* refusal_ = nullptr;

@@ -70,14 +70,16 @@ Selection selectRules(const PassCatalogue& catalogue, std::string_view dialect, 
   }
 
   std::unordered_set<const Pass*> placed;
-  const auto addStage = [&](std::vector<const Pass*> stage) {
-    std::erase_if(stage, [&](const Pass* pass) {
-      const bool wanted =
-          std::ranges::any_of(pass->rules, [&](const Rule& rule) { return selection.rules.contains(&rule); });
-      return !wanted || (!pass->dialect.empty() && pass->dialect != dialect);
-    });
-    placed.insert(stage.begin(), stage.end());
-    if (!stage.empty()) selection.stages.push_back(std::move(stage));
+  const auto addStage = [&](const std::vector<const Pass*>& listed) {
+    placed.insert(listed.begin(), listed.end());
+    for (const bool waits : {false, true}) {
+      Stage stage{listed, waits};
+      std::erase_if(stage.passes, [&](const Pass* pass) {
+        const auto runs = [&](const Rule& rule) { return rule.waits == waits && selection.rules.contains(&rule); };
+        return std::ranges::none_of(pass->rules, runs) || (!pass->dialect.empty() && pass->dialect != dialect);
+      });
+      if (!stage.passes.empty()) selection.stages.push_back(std::move(stage));
+    }
   };
   for (const auto& stage : (order ? *order : catalogue.pipelines[0]).stages) addStage(stage);
   for (const Pass* pass : catalogue.passes) {

@@ -8,9 +8,15 @@
 
 namespace netlathe {
 
+/// Passes whose rules share one walk: those that wait, or the others.
+struct Stage {
+  std::vector<const Pass*> passes;
+  bool waits = false;
+};
+
 /// What runs, and in which order.
 struct Selection {
-  std::vector<std::vector<const Pass*>> stages;
+  std::vector<Stage> stages;
   std::unordered_set<const Rule*> rules;
 };
 

@@ -2,6 +2,7 @@
 
 #include <cstdint>
 #include <optional>
+#include <string_view>
 
 #include "targets/profile.h"
 
@@ -19,6 +20,8 @@ struct RewriteSettings {
   /// Reading the clock for each node is a noticeable part of a run. Without it, the log has no times of rules.
   bool timesRules = true;
   const Profile* target = &portableProfile();
+  /// The input whose last size the user promises to be a decoder's number of positions so far. Empty for none.
+  std::string_view positionCounter;
   /// The rules that apply even if they make what the target cannot run.
   Strings insisted;
 };

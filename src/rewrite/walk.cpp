@@ -148,10 +148,10 @@ void Walk::queueTouched(const Graph* graph) {
 const std::vector<Walk::RuleGroup>& Walk::rulesFor(const Operator& op) {
   const auto [entry, isNew] = rulesByOperator_.try_emplace(&op);
   if (!isNew) return entry->second;
-  for (const auto& [pass, record] : passes_) {
+  for (const auto& [pass, record, waits] : passes_) {
     RuleGroup group{record, {}};
     for (const Rule& rule : pass->rules) {
-      if (startsFrom(rule, op) && rewriter_.mayApply(rule)) group.rules.push_back(&rule);
+      if (rule.waits == waits && startsFrom(rule, op) && rewriter_.mayApply(rule)) group.rules.push_back(&rule);
     }
     if (!group.rules.empty()) entry->second.push_back(std::move(group));
   }

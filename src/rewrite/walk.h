@@ -16,6 +16,8 @@ class Walk {
   struct Entry {
     const Pass* pass;
     PassRecord* record;
+    /// Which of its rules take part.
+    bool waits;
   };
 
   /// With `factsAreFresh`, only what a rewrite touches is inferred.

@@ -74,7 +74,8 @@ class RuntimeRunner final : public SampleRunner {
     Model& probed = copy.model();
     inferModel(probed);
     Values watched;
-    Rewriter rewriter(probed, {}, {});
+    RewriteLog unread;
+    Rewriter rewriter(probed, {}, unread);
     Patch patch = rewriter.startPatch(probed.mainGraph());
     const auto watch = [&](Value* value, Value* counterpart) {
       if (!isSingle(value) || !value->isUsed()) return;

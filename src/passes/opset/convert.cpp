@@ -248,7 +248,7 @@ Steps convertAsItIs(Model& model, int64_t opset, RewriteLog& log, std::optional<
   const int64_t from = model.opsetVersion();
   prepareModel(model);
   inferModel(model);
-  Rewriter rewriter(model, {}, {});
+  Rewriter rewriter(model, {}, log);
   replaceWithdrawnOperators(rewriter, opset);
   for (Steps spelling = spellOutMissingOperators(rewriter, opset); spelling.step();) {
     co_yield spelling.progress() / 2;
@@ -257,7 +257,6 @@ Steps convertAsItIs(Model& model, int64_t opset, RewriteLog& log, std::optional<
   for (Steps converting = conversion.run(refusal); converting.step();) co_yield (1 + converting.progress()) / 2;
   // Some need an operator that only the new opset has.
   if (!refusal) replaceWithdrawnOperators(rewriter, opset);
-  std::ranges::move(rewriter.log().rewrites, std::back_inserter(log.rewrites));
   if (refusal) co_return;
   int64_t& irVersion = model.header.irVersion;
   if (opset > from) irVersion = std::max(irVersion, irVersionOfOpset(opset));

@@ -89,7 +89,7 @@ class LayoutWork {
 
   /// Gives the inner Transposes.
   Nodes wrap(const Nodes& nodes) {
-    Rewriter rewriter(model_, remainingSettings(request_.settings, log_), {});
+    Rewriter rewriter(model_, request_.settings, log_);
     Nodes inner;
     for (const Node* node : nodes) {
       if (rewriter.isStopped()) break;
@@ -103,12 +103,11 @@ class LayoutWork {
       if (!rewriter.commit(kChannelsLast, patch)) continue;
       for (const Value* value : {operand, result}) inner.emplace_back(value->producer())->kept = true;
     }
-    appendLog(log_, std::move(rewriter.log()));
     return inner;
   }
 
   void turnShuffles() {
-    Rewriter rewriter(model_, remainingSettings(request_.settings, log_), {});
+    Rewriter rewriter(model_, request_.settings, log_);
     for (const Node* node : nodesWithin(model_.mainGraph())) {
       if (!node->isAlive() || rewriter.isStopped()) continue;
       Patch patch = rewriter.startPatch(node->graph());
@@ -116,7 +115,6 @@ class LayoutWork {
       Value* shuffled = shuffledWithChannelsLast(patch, *node);
       if (shuffled && patch.replace(node->output(), shuffled)) rewriter.commit(kChannelsLast, patch);
     }
-    appendLog(log_, std::move(rewriter.log()));
   }
 
   Steps run(std::string_view rules) {

@@ -26,12 +26,12 @@ Steps fitToPlacement(Model& model, PassRequest request, RewriteLog& log) {
   if (!isOn(kNarrowIndicesPass) && !profile.maxSplit) co_return;
   prepareModel(model);
   inferModel(model);
-  Rewriter rewriter(model, remainingSettings(request.settings, log), {});
+  Rewriter rewriter(model, request.settings, log);
+  const size_t before = log.rewrites.size();
   if (isOn(kNarrowIndicesPass)) narrowIntegers(rewriter, profile);
   if (profile.maxSplit) limitSplits(rewriter, static_cast<size_t>(std::max<int64_t>(*profile.maxSplit, 2)));
-  if (!rewriter.log().rewrites.empty()) inferModel(model);
+  if (log.rewrites.size() > before) inferModel(model);
   finishModel(model);
-  appendLog(log, std::move(rewriter.log()));
 }
 
 }  // namespace netlathe

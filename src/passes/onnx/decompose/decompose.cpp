@@ -180,7 +180,7 @@ bool decomposeFill(const Node& node, Patch& patch) {
 
 constexpr Rule reverseOf(std::string_view undoes, std::string_view name, std::string_view op, std::string_view identity,
                          bool (*apply)(const Node&, Patch&)) {
-  return {name, Exactness::Rounding, identity, op, apply, 0, true, undoes};
+  return {name, Exactness::Rounding, identity, op, apply, 0, true, false, undoes};
 }
 
 constexpr std::array kDecomposeRules{

@@ -55,6 +55,43 @@ class InterleavingRecipe final : public Recipe {
   uint64_t rows_;
 };
 
+/// Each row of the result has the blocks of that row in another order.
+class ReorderingRecipe final : public Recipe {
+ public:
+  ReorderingRecipe(PayloadRef source, Ints order, uint64_t blockSize)
+      : Recipe(source->size(), 1), source_(std::move(source)), order_(std::move(order)), blockSize_(blockSize) {
+    dependOn(*source_);
+  }
+
+ private:
+  void compute(uint64_t first, std::span<uint8_t> out) const override {
+    const uint64_t rowSize = blockSize_ * order_.size();
+    // Short rows are read all at once, as a read for each block would take far longer.
+    const uint64_t begin = first / rowSize * rowSize;
+    Bytes rows(rowSize <= out.size()
+                   ? static_cast<size_t>(((first + out.size() - 1) / rowSize * rowSize) + rowSize - begin)
+                   : 0);
+    if (!rows.empty()) source_->read(begin, rows);
+    for (size_t done = 0; done < out.size();) {
+      const uint64_t row = (first + done) / rowSize * rowSize;
+      const uint64_t column = first + done - row;
+      const auto block = static_cast<uint64_t>(order_[static_cast<size_t>(column / blockSize_)]);
+      const uint64_t from = row + (block * blockSize_) + (column % blockSize_);
+      const auto run = static_cast<size_t>(std::min<uint64_t>(out.size() - done, blockSize_ - (column % blockSize_)));
+      if (rows.empty()) {
+        source_->read(from, out.subspan(done, run));
+      } else {
+        std::copy_n(&rows[static_cast<size_t>(from - begin)], run, &out[done]);
+      }
+      done += run;
+    }
+  }
+
+  PayloadRef source_;
+  Ints order_;
+  uint64_t blockSize_;
+};
+
 TensorRef viewOfTensor(const Tensor& tensor, Ints dims, const Ints& strides, int64_t start) {
   PayloadRef view = stridedView(unpackedPayload(tensor), itemSizeOf(tensor.type), dims, strides, start);
   return finishRecipe(tensor.type, std::move(dims), std::move(view), tensor);
@@ -100,6 +137,20 @@ TensorRef slicedTensor(const TensorRef& tensor, size_t axis, int64_t start, int6
   const Ints strides = rowMajorStrides(dims);
   dims[axis] = end - start;
   return viewOfTensor(*tensor, std::move(dims), strides, start * strides[axis]);
+}
+
+TensorRef reorderedTensor(const TensorRef& tensor, size_t axis, const Ints& order) {
+  const Ints& dims = tensor->dims;
+  const auto isBlock = [&order](int64_t index) { return index >= 0 && index < std::ssize(order); };
+  if (!hasPlainElements(*tensor) || axis >= dims.size() || order.empty() || dims[axis] % std::ssize(order) != 0 ||
+      !std::ranges::all_of(order, isBlock)) {
+    return nullptr;
+  }
+  if (tensor->count() == 0) return tensor;
+  const auto block = static_cast<uint64_t>(dims[axis] / std::ssize(order) * rowMajorStrides(dims)[axis]);
+  return finishRecipe(
+      tensor->type, dims,
+      std::make_shared<ReorderingRecipe>(unpackedPayload(*tensor), order, block * itemSizeOf(tensor->type)), *tensor);
 }
 
 TensorRef concatenatedTensor(std::span<const TensorRef> parts, size_t axis) {

@@ -20,6 +20,8 @@ TensorRef castTensor(const TensorRef& tensor, ElementType type);
 TensorRef concatenatedTensor(std::span<const TensorRef> parts, size_t axis);
 /// Positions `start` up to `end` of one axis.
 TensorRef slicedTensor(const TensorRef& tensor, size_t axis, int64_t start, int64_t end);
+/// One axis is cut into `order.size()` equal blocks. Block i of the result is block order[i].
+TensorRef reorderedTensor(const TensorRef& tensor, size_t axis, const Ints& order);
 /// `(tensor - zeroPoint) * scale` in the type of `scale`. Both broadcast to the tensor's sizes.
 TensorRef dequantizedTensor(const TensorRef& tensor, const Array& scale, const Array& zeroPoint);
 

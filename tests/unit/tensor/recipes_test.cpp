@@ -8,6 +8,7 @@
 #include <limits>
 #include <numeric>
 #include <random>
+#include <utility>
 #include <vector>
 
 #include "kernels/cast.h"
@@ -114,6 +115,25 @@ TEST_F(Recipes, MoveElementsOfEveryWidth) {
       expectHolds(concatenatedTensor(parts, axis), array);
     }
   }
+}
+
+TEST_F(Recipes, ReorderBlocks) {
+  for (const ElementType type : {Int4, Float16, Float32}) {
+    for (int round = 0; round < 12; ++round) {
+      Ints order(static_cast<size_t>(1 + below(5)));
+      std::iota(order.begin(), order.end(), 0);
+      std::ranges::shuffle(order, random_);
+      Ints dims = randomDims();
+      const auto axis = static_cast<size_t>(below(std::ssize(dims)));
+      const int64_t block = std::exchange(dims[axis], dims[axis] * std::ssize(order));
+      const TensorRef tensor = randomBits(type, dims);
+      std::vector<TensorRef> parts;
+      for (const int64_t index : order) parts.push_back(slicedTensor(tensor, axis, index * block, (index + 1) * block));
+      expectHolds(reorderedTensor(tensor, axis, order), concatenatedTensor(parts, axis)->load());
+    }
+  }
+  EXPECT_FALSE(reorderedTensor(randomBits(Float32, {5}), 0, {1, 0}));
+  EXPECT_FALSE(reorderedTensor(randomBits(Float32, {4}), 0, {2, 0}));
 }
 
 TEST_F(Recipes, TransposeAcrossTiles) {

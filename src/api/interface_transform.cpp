@@ -7,6 +7,7 @@
 #include "passes/adapt/input_sizes.h"
 #include "passes/adapt/last_logits.h"
 #include "passes/adapt/ports.h"
+#include "passes/adapt/unpadded.h"
 #include "passes/interface.h"
 
 namespace netlathe {
@@ -83,6 +84,7 @@ Steps cutAndResize(Model& model, const Options& options, bool changesFixedSizes,
     for (Steps run = each->finish(log); run.step();) co_yield run.progress();
   }
   if (options.lastLogits) logChanges(model, "last-logits", log, [&model] { keepLastLogits(model); });
+  if (options.unpadded) logChanges(model, "unpadded", log, [&model] { assumeNoPadding(model); });
   if (options.inputShape.empty() || !changesFixedSizes) co_return;
   inferModel(model);
   requireSizesFit(model);
@@ -92,7 +94,8 @@ Steps cutAndResize(Model& model, const Options& options, bool changesFixedSizes,
 
 bool changesInterface(const Options& options) {
   return !options.inputShape.empty() || !options.inputValue.empty() || !options.inputs.empty() ||
-         !options.outputs.empty() || !options.unusedOutput.empty() || options.freezeInitializers || options.lastLogits;
+         !options.outputs.empty() || !options.unusedOutput.empty() || options.freezeInitializers ||
+         options.lastLogits || options.unpadded;
 }
 
 void changeInterface(Model& model, const Options& options) {

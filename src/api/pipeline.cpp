@@ -6,6 +6,7 @@
 #include "api/quantizing.h"
 #include "api/transforms.h"
 #include "base/stopwatch.h"
+#include "passes/adapt/unpadded.h"
 #include "passes/optimizer.h"
 
 namespace netlathe {
@@ -27,6 +28,8 @@ constexpr Transform kTransforms[] = {
      quantizes, runQuantizeOpset},
     {"opset", "Moves the model to another opset",
      [](const Options& o) { return o.opset.has_value(); }, runOpset},
+    {"release", "Declares an IR version that releases before the target's refuse",
+     [](const Options& o) { return !o.target.empty(); }, runRelease},
     {"rewrite", "Runs the passes until none has anything left to do",
      always, runRewrite},
     {"size-check", "Refuses sizes that the simpler graph shows to be impossible",
@@ -81,9 +84,12 @@ PassRequest Job::passes() const {
                                    .validateEachPass = options.validateEachPass,
                                    .stopAfter = options.stopAfter,
                                    .timesRules = environment.timesRules,
-                                   .target = &target}};
+                                   .target = &target,
+                                   .positionCounter = options.unpadded ? kAttentionMask : ""}};
   if (environment.afterPass) request.afterPass = [this](std::string_view pass) { environment.afterPass(model, pass); };
-  return tailored(std::move(request), model);
+  request = tailored(std::move(request), model);
+  if (options.lastLogits) request.passes.emplace_back("gather-earlier");
+  return request;
 }
 
 std::span<const Transform> allTransforms() { return kTransforms; }

@@ -15,17 +15,18 @@ void applySettings(Job& job) {
   job.model.distrustDimNames = !job.options.trustDimNames;
   keepNodes(job.model, job.options.keep);
   if (job.target.alignment) job.model.dataAlignment = static_cast<size_t>(*job.target.alignment);
-  if (isForRecentRuntime(job.target) && job.model.dialect().name() == "onnx") {
-    if (job.model.listsConstantsAsInputs()) job.model.freezeDefaults(job.model.mainGraph());
-    job.model.header.irVersion = std::max(job.model.header.irVersion, kRecentIrVersion);
-  }
 }
 
-Steps runRewrite(Job& job) {
-  PassRequest request = job.passes();
-  if (job.options.lastLogits) request.passes.emplace_back("gather-earlier");
-  return optimizeModel(job.model, std::move(request), job.log, job.userRules);
+Steps runRelease(Job& job) {
+  Model& model = job.model;
+  if (!isForRecentRuntime(job.target) || model.dialect().name() != "onnx" || model.header.irVersion >= kRecentIrVersion)
+    co_return;
+  if (model.listsConstantsAsInputs()) model.freezeDefaults(model.mainGraph());
+  model.header.irVersion = kRecentIrVersion;
+  job.log.rewrites.push_back({.rule = "release"});
 }
+
+Steps runRewrite(Job& job) { return optimizeModel(job.model, job.passes(), job.log, job.userRules); }
 
 Steps runPlacement(Job& job) {
   PassRequest request = job.passes();

@@ -23,6 +23,7 @@ Steps runMetadata(Job& job);
 Steps runSizeCheck(Job& job);
 Steps runRename(Job& job);
 Steps runOpset(Job& job);
+Steps runRelease(Job& job);
 Steps runRewrite(Job& job);
 Steps runPlacement(Job& job);
 Steps runHalfPrecision(Job& job);

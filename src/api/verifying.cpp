@@ -33,8 +33,10 @@ RunnableModel runnableOf(const Session& session, const Options& options, const E
   const auto model = cloneModel(session.model());
   model->distrustDimNames = !options.trustDimNames;
   // Sizes only steer the inputs that are made up, so with those alone the file itself can run.
-  const bool isCut = !options.inputs.empty() || !options.outputs.empty() || !options.unusedOutput.empty() ||
-                     !options.inputValue.empty() || changesInputForms(options) || !options.append.empty() ||
+  Options beyondSizes = options;
+  beyondSizes.inputShape.clear();
+  beyondSizes.freezeInitializers = false;
+  const bool isCut = changesInterface(beyondSizes) || changesInputForms(options) || !options.append.empty() ||
                      !options.outputType.empty() || !options.rename.empty();
   namingFile(session.name(), [&] {
     verify(*model);

@@ -49,6 +49,7 @@ PassCatalogue makeCatalogue() {
           &kActivationsPass,
           &kRuntimeFusionsPass,
           &kNormalizationsPass,
+          &kVendorGroupsPass,
           &kAttentionPass,
           &kWeightFoldsPass,
           &kPadFoldsPass,
@@ -59,6 +60,7 @@ PassCatalogue makeCatalogue() {
       {
           &kFailingBranchesPass,
           // These wait for the first stage, whose fusions need the scales and reshapes where the exporter put them.
+          &kMergedHeadsPass,
           &kGroupedHeadsPass,
           &kScaleMotionPass,
           &kScaleChainsPass,
@@ -66,6 +68,7 @@ PassCatalogue makeCatalogue() {
           &kConcatFormsPass,
           &kPooledBranchesPass,
           &kGatherMotionPass,
+          &kReorderedWeightsPass,
       },
       {
           &kTransposeMotionPass,

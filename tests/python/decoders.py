@@ -159,19 +159,25 @@ def decoder(spelling):
     return model
 
 
+def step_inputs(session, mask, count, caches):
+    """For the last `count` positions of the mask."""
+    total = mask.shape[1]
+    feeds = {
+        "input_ids": np.random.default_rng(total).integers(0, TOKENS, (len(mask), count)),
+        "position_ids": np.maximum(mask.cumsum(1) - 1, 0)[:, -count:],
+        "attention_mask": mask,
+        "use_cache": np.array([total > count]),
+        **{f"past.{name}": cache for name, cache in zip(CACHES, caches, strict=True)},
+    }
+    return {value.name: feeds[value.name] for value in session.get_inputs()}
+
+
 def generate(session, spelling, mask, pieces):
     """All outputs of each step. The mask covers all steps, each of which feeds the next piece of it."""
     mask, total, steps = np.array(mask), 0, []
     caches = [np.zeros((len(mask), HEADS // spelling.groups, 0, WIDTH), spelling.dtype)] * len(CACHES)
     for count in pieces:
         total += count
-        feeds = {
-            "input_ids": np.random.default_rng(total).integers(0, TOKENS, (len(mask), count)),
-            "position_ids": np.maximum(mask[:, :total].cumsum(1) - 1, 0)[:, -count:],
-            "attention_mask": mask[:, :total],
-            "use_cache": np.array([total > count]),
-            **{f"past.{name}": cache for name, cache in zip(CACHES, caches, strict=True)},
-        }
-        steps.append(session.run(None, {value.name: feeds[value.name] for value in session.get_inputs()}))
+        steps.append(session.run(None, step_inputs(session, mask[:, :total], count, caches)))
         caches = steps[-1][1:]
     return steps

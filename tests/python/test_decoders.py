@@ -1,13 +1,16 @@
 """Decoders generate the same in every form that a target gets, also at the positions that a mask hides."""
 
+import os
 from collections import Counter
 
 import numpy as np
 import onnx
 import onnxruntime as ort
 import pytest
-from decoders import CACHES, LAYERS, WIDTH, Spelling, decoder, generate
+from conftest import Program
+from decoders import CACHES, LAYERS, WIDTH, Spelling, decoder, generate, step_inputs
 from onnx import TensorProto, helper
+from test_other_runtimes import RUNNER
 from test_rule_cases import assert_same, open_session
 
 SCRIPTS = [
@@ -63,13 +66,47 @@ def test_generation_stays_the_same(optimize, spelling, options):
     assert counts["RotaryEmbedding"] >= 2 * LAYERS if options else counts["RotaryEmbedding"] == 0
     if "opset" in options:
         assert (counts["Attention"], counts["Softmax"], counts["Sqrt"]) == (attentions, 0, 0)
-    if "cuda" in options and spelling.groups == 1:
+    if ("cpu" in options and not spelling.cap) or ("cuda" in options and spelling.groups == 1):
         assert counts["MultiHeadAttention"] == attentions
     if "webgpu" in options:
         assert counts["IsNaN"] == 0
 
 
-@pytest.mark.parametrize("options", ["", "--opset 24"])
+def test_grouped_heads_are_reordered_in_the_weights(optimize):
+    result = optimize(decoder(Spelling()), "--target", "cpu")[2]
+    makers = {node.output[0]: node for node in result.graph.node}
+    for attention in (node for node in result.graph.node if node.op_type == "MultiHeadAttention"):
+        rows = makers[attention.input[0]]
+        assert (rows.op_type, makers[rows.input[0]].op_type) == ("Reshape", "RotaryEmbedding")
+    assert operators(result.graph)["Transpose"] == 0
+
+
+@pytest.mark.parametrize(("past", "count"), [(0, 5), (4, 3), (6, 1)])
+@pytest.mark.parametrize("groups", [1, 2])
+def test_the_oldest_runtime_takes_a_step(native, tmp_path, groups, past, count):
+    spelling, before, after = Spelling(groups=groups), tmp_path / "a.onnx", tmp_path / "b.onnx"
+    onnx.save(decoder(spelling), before)
+    native(before, after, "--target", "cpu")
+    mask = np.array(SCRIPTS[1][0])[:, : past + count]
+    caches = np.random.default_rng(0).standard_normal((len(CACHES), 2, 4 // groups, past, WIDTH), np.float32)
+    original = open_session(before)
+    feeds = step_inputs(original, mask, count, caches)
+    np.savez(tmp_path / "feeds.npz", **feeds)
+    Program(os.environ["NETLATHE_OLDER_PYTHON"], RUNNER, "onnxruntime", tmp_path / "feeds.npz")(after)
+    assert_same(np.load(f"{after}.npy"), original.run(None, feeds)[0])
+
+
+def test_a_model_in_half_precision_may_convert_its_caches(optimize, native, tmp_path):
+    spelling, single, half = Spelling(guarded=True), tmp_path / "single.onnx", tmp_path / "half.onnx"
+    onnx.save(decoder(spelling), single)
+    native(single, half, "--fp16", "--passes", "clean-up")
+    original, optimized, result = optimize(onnx.load(half), "--opset", "24")
+    assert operators(result.graph)["Attention"] == LAYERS
+    logits = [generate(session, spelling, *SCRIPTS[1])[-1][0].astype(np.float16) for session in (optimized, original)]
+    assert_same(*logits)
+
+
+@pytest.mark.parametrize("options", ["", "--opset 24", "--target cpu"])
 def test_a_later_layer_may_have_a_shorter_cache(optimize, options):
     original, optimized, _ = optimize(decoder(Spelling()), *options.split())
     random = np.random.default_rng(0)
@@ -104,6 +141,40 @@ def test_only_causal_masks_become_group_query_attention(optimize, spelling, batc
     assert operators(result.graph)["GroupQueryAttention"] == fused
     script = [[1] * 7] * batch, [4, 2, 1]
     assert_same(generate(optimized, spelling, *script), generate(original, spelling, *script))
+
+
+UNPADDED = ["--unpadded", "--target", "webgpu@1.23", "--input-shape", "input_ids:1,?"]
+
+
+@pytest.mark.parametrize("options", [UNPADDED, ["--unpadded", "--opset", "24"]], ids=["webgpu", "opset 24"])
+@pytest.mark.parametrize("spelling", [Spelling(), Spelling(guarded=True, window=3)], ids=["causal", "a window"])
+def test_without_padding_a_causal_mask_is_left_to_the_operator(optimize, spelling, options):
+    original, optimized, result = optimize(decoder(spelling), *options)
+    assert_same(generate(optimized, spelling, *SCRIPTS[0]), generate(original, spelling, *SCRIPTS[0]))
+    assert (operators(result.graph)["Where"] == 0) == (spelling.window == 0)
+
+
+def test_without_padding_past_and_present_may_share_a_buffer(optimize):
+    spelling, room = Spelling(), 16
+    original, optimized, _ = optimize(decoder(spelling), *UNPADDED)
+    binding, total = optimized.io_binding(), 0
+    buffers = [ort.OrtValue.ortvalue_from_numpy(np.zeros((1, 2, room, WIDTH), np.float32)) for _ in CACHES]
+    for count, (logits, *caches) in zip(SCRIPTS[0][1], generate(original, spelling, *SCRIPTS[0]), strict=True):
+        total += count
+        for name, feed in step_inputs(optimized, np.ones((1, total), np.int64), count, caches).items():
+            binding.bind_cpu_input(name, feed)
+        binding.bind_output("logits")
+        for name, buffer in zip(CACHES, buffers, strict=True):
+            binding.bind_ortvalue_input(f"past.{name}", buffer)
+            binding.bind_ortvalue_output(f"present.{name}", buffer)
+        optimized.run_with_iobinding(binding)
+        assert_same(binding.copy_outputs_to_cpu()[0], logits)
+        assert_same([buffer.numpy()[:, :, :total] for buffer in buffers], caches)
+
+
+def test_unpadded_needs_a_mask(native, tmp_path):
+    onnx.save(decoder(Spelling(padded=False)), tmp_path / "a.onnx")
+    assert "an input 'attention_mask'" in native.error(tmp_path / "a.onnx", tmp_path / "b.onnx", "--unpadded")
 
 
 @pytest.mark.parametrize("merged", [False, True], ids=["plain", "merged"])

@@ -176,6 +176,14 @@ def test_a_quantized_result_keeps_the_fast_layer_normalization(optimized, tmp_pa
     assert (operators["LayerNormalization"], operators["SkipLayerNormalization"]) == (1, 0)
 
 
+def test_a_gain_of_ones_stays_for_the_runtime_that_fuses_it(optimized):
+    text = """opset 17
+    graph(x: f32[2,5,8]) { square = Pow(x, 2.0); mean = ReduceMean(square) axes=[-1]; safe = Add(mean, 1e-5)
+      root = Sqrt(safe); unit = Div(x, root); scaled = Mul(unit, f32[8] {1}); y = Tanh(scaled); return y: f32[2,5,8] }"""
+    assert operators_that_run(optimized(text, "--target", "cpu")[1])["SimplifiedLayerNormalization"] == 1
+    assert "Mul" not in [node.op_type for node in onnx.load(optimized(text)[1]).graph.node]
+
+
 def test_branches_with_a_tied_weight_can_be_quantized(optimized, tmp_path):
     branch = """graph() { x = Gather(table, ids); h = MatMul(x, f32[8,8] random); t = Transpose(table)
       logits = MatMul(h, t); return logits: f32[1,2,600] }"""

@@ -8,8 +8,10 @@ import sys
 from pathlib import Path
 
 import numpy as np
+import onnx
 import onnxruntime
 import pytest
+from decoders import Spelling, decoder
 
 CHAIN = "graph(x: f32[batch,4]) { a = Tanh(x); b = Mul(a, 2.0); c = Mul(b, 3.0); y = Neg(c); return y }"
 PAIRS = json.loads((Path(__file__).parents[1] / "verify/pairs.json").read_text())
@@ -241,3 +243,14 @@ def test_a_lossy_change_has_its_own_threshold(native, models):
         40, abs=0.01
     )
     assert "40 dB, and --min-snr is 41" in native.error("verify", *paths, "--min-snr", "41")
+
+
+def test_a_merged_model_is_verified(native, models, tmp_path):
+    report = native("merge", *models(CHAIN, CHAIN), tmp_path / "out.onnx", "--connect", "y=x", "--verify").stdout
+    assert "Passed" in report
+
+
+@pytest.mark.parametrize("option", ["--last-logits", "--unpadded"])
+def test_a_decoder_is_compared_with_an_original_that_is_changed_alike(native, tmp_path, option):
+    onnx.save(decoder(Spelling()), tmp_path / "a.onnx")
+    assert "Passed" in native(tmp_path / "a.onnx", tmp_path / "b.onnx", option, "--opset", "24", "--verify").stdout

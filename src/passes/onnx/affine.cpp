@@ -68,14 +68,6 @@ bool followsClosely(const Value* value, std::string_view op, int depth) {
          });
 }
 
-/// The gain or bias of a spelled-out normalization, or the half of a Gelu.
-bool endsFusedPattern(const Node& node, const Affine& affine) {
-  if (node.is("BatchNormalization")) return false;
-  if (affine.axis == -1) return followsClosely(affine.input, "Sqrt", 3);
-  return affine.scale == std::vector{0.5} &&
-         (followsClosely(affine.input, "Erf", 2) || followsClosely(affine.input, "Tanh", 2));
-}
-
 }  // namespace
 
 std::optional<Affine> matchAffine(const Node& node) {
@@ -88,6 +80,13 @@ bool mayBeAffine(const Node& node) {
   if (node.is("BatchNormalization")) return true;
   const bool isArithmetic = node.is("Mul") || node.is("Div") || node.is("Add") || node.is("Sub");
   return isArithmetic && (node.input(0)->constant() || node.input(1)->constant());
+}
+
+bool endsFusedPattern(const Node& node, const Affine& affine) {
+  if (node.is("BatchNormalization")) return false;
+  if (affine.axis == -1) return followsClosely(affine.input, "Sqrt", 3);
+  return affine.scale == std::vector{0.5} &&
+         (followsClosely(affine.input, "Erf", 2) || followsClosely(affine.input, "Tanh", 2));
 }
 
 std::optional<Affine> soleAffineBefore(const Value* value) {

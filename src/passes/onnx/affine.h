@@ -12,6 +12,9 @@ std::optional<Affine> matchAffine(const Node& node);
 
 /// A quick test that spares reading constants.
 bool mayBeAffine(const Node& node);
+/// Whether runtimes fuse it with what is before it: the gain or bias of a spelled-out normalization, or the half of a
+/// Gelu.
+bool endsFusedPattern(const Node& node, const Affine& affine);
 
 /// The affine node whose only use is `value`, unless runtimes need it to recognize a normalization or a Gelu.
 std::optional<Affine> soleAffineBefore(const Value* value);

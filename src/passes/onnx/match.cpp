@@ -5,6 +5,7 @@
 
 #include "kernels/cast.h"
 #include "ops/onnx/accessors.h"
+#include "ops/onnx/dialect.h"
 #include "tensor/compare.h"
 
 namespace netlathe::onnx {
@@ -63,6 +64,21 @@ std::optional<size_t> axisOf(const Node& node, int64_t fallback) {
 std::optional<Ints> keptAxes(const Value* reduced) {
   const Node* node = reduced ? reduced->producer() : nullptr;
   return node && node->has(kReduces) && node->intAttribute("keepdims", 1) == 1 ? reducedAxes(*node) : std::nullopt;
+}
+
+size_t alignedOperandCount(const Node& node, size_t axis) {
+  if (node.outputs().size() != 1 || !node.has(kPure)) return 0;
+  const size_t all = node.inputs().size();
+  const bool isLast = axis + 1 == node.output()->rank();
+  if (node.has(kElementwise) || node.has(kBroadcasting)) return all;
+  if (node.is("MatMul")) return !isLast && node.input(1)->rank() == 2 ? 1 : 0;
+  if (node.is("LayerNormalization") || node.is("RMSNormalization")) return axisOf(node, -1) > axis ? all : 0;
+  if (const auto axes = keptAxes(node.output())) return std::ranges::count(*axes, axis) == 0 ? 1 : 0;
+  const bool isVendorGelu = node.op().domain == kMicrosoftDomain && node.op().type.ends_with("Gelu") &&
+                            sameShape(node.input(0)->type, node.output()->type) &&
+                            (!node.input(1) || node.input(1)->rank() == 1);
+  const bool isVendorProduct = node.op().domain == kMicrosoftDomain && node.op().type == "MatMulNBits";
+  return (isVendorGelu || isVendorProduct) && !isLast ? 1 : 0;
 }
 
 bool isCommonFloat(ElementType type) {

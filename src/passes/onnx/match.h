@@ -30,6 +30,9 @@ std::optional<size_t> axisOf(const Node& node, int64_t fallback);
 /// The axes of the reduction that gave `reduced`, if it keeps them as axes of size 1.
 std::optional<Ints> keptAxes(const Value* reduced);
 
+/// How many leading operands line up with the result, if the node treats each position of `axis` alone.
+size_t alignedOperandCount(const Node& node, size_t axis);
+
 /// f16, f32 or f64: the types for which runtimes have the usual kernels.
 bool isCommonFloat(ElementType type);
 

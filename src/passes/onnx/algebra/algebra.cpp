@@ -5,6 +5,7 @@
 #include <utility>
 
 #include "passes/chains.h"
+#include "passes/onnx/affine.h"
 #include "passes/onnx/build.h"
 #include "passes/onnx/match.h"
 #include "passes/onnx/pattern.h"
@@ -42,10 +43,17 @@ bool keepOperand(const Node& node, Patch& patch, Value* x) {
   return patch.replace(node.output(), x);
 }
 
+/// ONNX Runtime fuses a normalization only with its gain, even if that is all ones.
+bool completesRuntimeFusion(const Node& node, const Patch& patch) {
+  const auto affine = patch.target().oldestRelease > 0 && node.isAnyOf("Mul Add") ? matchAffine(node) : std::nullopt;
+  return affine && endsFusedPattern(node, *affine);
+}
+
 bool removeNeutral(const Node& node, Patch& patch) {
   for (size_t side = 0; side < 2 && node.inputs().size() == 2; ++side) {
     const auto fill = fillNumber(node.input(side));
-    if (fill && fill == neutralElement(node, side)) return keepOperand(node, patch, node.input(1 - side));
+    if (fill && fill == neutralElement(node, side))
+      return !completesRuntimeFusion(node, patch) && keepOperand(node, patch, node.input(1 - side));
   }
   return false;
 }

@@ -26,9 +26,9 @@ bool negateTableInstead(const Node& node, Patch& patch) {
   const Value* turned = (*match)["turned"];
   Value* table = (*match)["table"];
   const Node& join = *turned->producer();
-  if (!isFloat(turned->element()) || !turned->shape() || !broadcastsInto(table, turned) ||
-      sameShape(table->type, turned->type))
-    return false;
+  if (!isFloat(turned->element()) || !turned->shape() || sameShape(table->type, turned->type)) return false;
+  const bool servesAllHeads = headSize(table, kHeadAxis) == 1 && headSize(turned, kHeadAxis) > 1;
+  if (!servesAllHeads && !broadcastsInto(table, turned)) return false;
   const size_t last = *turned->rank() - 1;
   const auto width = axisOf(join, 0) == last ? staticSize(turned, last) : std::nullopt;
   const auto negated = width ? staticSize((*match)["second"], last) : std::nullopt;
@@ -38,11 +38,19 @@ bool negateTableInstead(const Node& node, Patch& patch) {
   return patch.replace(node, patch.rebuild(node, {swapped, signedTable}));
 }
 
+/// Whether the node does the same to each column of operand 0, however many there are.
+bool ignoresKeyCount(const Node& node) {
+  if (node.is("Gather")) return node.input(1)->rank() == 1 && axisOf(node, 0) != kWidthAxis;
+  if (node.is("Expand"))
+    return node.input(1)->contents && !node.input(1)->contents->empty() && node.input(1)->contents->back() == 1;
+  const auto isNumber = [](const Value* operand) { return operand->constant() && operand->tensor->count() == 1; };
+  return std::ranges::all_of(node.inputs().subspan(1), isNumber);
+}
+
 /// Each layer cuts the mask to the length of its own cache. All then share what is computed before the cut.
 bool cutMaskLater(const Node& node, Patch& patch) {
-  const auto isNumber = [](const Value* operand) { return operand->constant() && operand->tensor->count() == 1; };
   const Node* cut = node.input(0)->producedBy("Slice");
-  if (!cut || !std::ranges::all_of(node.inputs().subspan(1), isNumber)) return false;
+  if (!cut || !ignoresKeyCount(node)) return false;
   Value* whole = cut->input(0);
   if (whole->rank() != kHeadsRank || !whole->producer() || whole->hasOneUse() || node.output()->rank() != kHeadsRank) {
     return false;
@@ -63,20 +71,24 @@ bool guardResult(const Node& node, Patch& patch) {
 
 /// The weights are NaN in the rows that the mask hides altogether, so the mask tells which those are.
 bool guardByMask(const Node& node, Patch& patch) {
-  const Value* weights = unguardedWeights(node.output());
+  const Node* between = node.input(0)->producer();
+  Value* guarded = between && between->isAnyOf("Cast Reshape") ? between->input(0) : node.input(0);
+  Value* weights = guarded->graph() == node.graph() ? unguardedWeights(guarded) : nullptr;
   const Node* softmax = weights ? weights->producer() : nullptr;
   const Node* sum = softmax ? soleProducer(softmax->input(0), "Add") : nullptr;
   if (!sum || !normalizesKeys(*softmax)) return false;
   const MaskElements elements = possibleElements(sum->input(1));
+  // In half precision a score plus the lowest float may overflow.
+  if (!elements.minusInfinity && sum->output()->element() == ElementType::Float32)
+    return patch.replace(guarded, weights);
   if (elements.bias || elements.lowest || sum->input(1)->rank() == 0) return false;
   Value* mask = sum->input(1);
   Value* zero = patch.scalar(mask->element(), 0);
   Value* seesKey =
       patch.op("Greater", {reduce(patch, "ReduceMax", mask, {-1}, true), patch.scalar(mask->element(), -1)});
-  Value* logits = patch.rebuildWith(*sum, 1, patch.op("Where", {seesKey, mask, zero}))->output();
+  Value* logits = patch.op("Add", {sum->input(0), patch.op("Where", {seesKey, mask, zero})});
   patch.allowMoreNodes();
-  return patch.replace(node.output(),
-                       patch.op("Where", {seesKey, patch.rebuildWith(*softmax, 0, logits)->output(), zero}));
+  return patch.replace(guarded, patch.op("Where", {seesKey, patch.rebuildWith(*softmax, 0, logits)->output(), zero}));
 }
 
 /// Adding such a fill rounds a score away as well as Where drops it, unless the score is NaN or infinite. In
@@ -108,26 +120,39 @@ constexpr std::array kAttentionRules{
          widenRotation},
     Rule{"rotary-signs", Exactness::Exact,
          "Where the opset lacks RotaryEmbedding, that Neg moves into the smaller table", "Mul", negateTableInstead},
-    Rule{"fuse-cached-attention", Exactness::Rounding, "Attention takes in the Concats that extend its cache",
-         "MatMul Reshape", fuseCachedAttention},
-    Rule{"fuse-attention", Exactness::Rounding,
-         "MatMul(Softmax(s * MatMul(q, Transpose(k)) + mask), v) is Attention, also with grouped heads or a cap",
-         "MatMul Reshape", fuseAttention},
+    waiting({"fuse-cached-attention", Exactness::Rounding, "Attention takes in the Concats that extend its cache",
+             "MatMul Reshape", fuseCachedAttention}),
+    waiting({"fuse-attention", Exactness::Rounding,
+             "MatMul(Softmax(s * MatMul(q, Transpose(k)) + mask), v) is Attention, also with grouped heads or a cap",
+             "MatMul Reshape", fuseAttention}),
+    waiting({"scale-rotary-tables", Exactness::Rounding,
+             "The scale of a decoder's attention moves into the rotary tables of its queries, which all layers share",
+             "Attention com.microsoft.MultiHeadAttention", scaleRotaryTables}),
+    Rule{.name = "scale-queries",
+         .exactness = Exactness::Rounding,
+         .identity = "Without such tables, that scale is a Mul of the queries; it adds a node",
+         .operators = "Attention com.microsoft.MultiHeadAttention",
+         .apply = scaleQueries,
+         .onRequest = true,
+         .waits = true},
     Rule{"cut-mask-later", Exactness::Exact,
-         "A decoder's mask is converted or scaled once, before each layer cuts it to the length of its cache",
-         "Where Mul", cutMaskLater},
+         "A decoder's mask is converted, scaled or repeated once, before each layer cuts it to the length of its cache",
+         "Where Mul Div Max Expand Gather", cutMaskLater},
     Rule{.name = "guard-result",
          .exactness = Exactness::Rounding,
          .identity = "In a decoder, the 0 for weights that are NaN moves behind their product with the values",
          .operators = "MatMul",
          .apply = guardResult,
-         .onRequest = true},
+         .onRequest = true,
+         .waits = true},
     Rule{.name = "guard-by-mask",
          .exactness = Exactness::Rounding,
-         .identity = "A mask of 0 and -inf tells without IsNaN which rows of weights become 0; it adds nodes",
-         .operators = "Where",
+         .identity =
+             "A mask of a few numbers tells without IsNaN which rows of weights become 0, if any; it may add nodes",
+         .operators = "MatMul",
          .apply = guardByMask,
-         .onRequest = true},
+         .onRequest = true,
+         .waits = true},
     Rule{.name = "mask-as-term",
          .exactness = Exactness::Rounding,
          .identity = "In self-attention, Where(c, fill, scores) = scores + Where(c, fill, 0) for a fill of -1e30 or "

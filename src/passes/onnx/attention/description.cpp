@@ -53,16 +53,25 @@ std::optional<Logits> matchScores(Value* value) {
   return Logits{std::move(*product), cap, {}};
 }
 
-std::optional<Logits> matchLogits(Value* value, int masksLeft) {
-  const Node* node = isOnlyReadHere(value) ? value->producer() : nullptr;
-  if (!node || !node->isAnyOf("Add Where")) return matchScores(value);
+std::optional<Logits> matchLogits(Value* value, int stepsLeft) {
+  if (auto logits = matchScores(value)) return logits;
+  const Node* node = isOnlyReadHere(value) && stepsLeft > 0 ? value->producer() : nullptr;
+  double factor = 1;
+  const Value* unscaled = node ? withoutFactor(value, factor) : nullptr;
+  if (!node || !(unscaled || node->isAnyOf("Add Where") || (node->is("Max") && node->inputs().size() == 2))) {
+    return std::nullopt;
+  }
   const size_t first = node->is("Where") ? 1 : 0;
-  for (size_t side = first; side < first + 2 && masksLeft > 0; ++side) {
-    if (node->is("Where") && !isOverwhelmingFill(node->input(3 - side), node->input(side))) continue;
-    if (auto logits = matchLogits(node->input(side), masksLeft - 1)) {
-      logits->masks.push_back({node, side});
-      return logits;
-    }
+  for (size_t side = first; side < first + 2; ++side) {
+    Value* scores = node->input(side);
+    const Value* other = node->input((2 * first) + 1 - side);
+    if (unscaled ? scores != unscaled : !node->is("Add") && !isOverwhelmingFill(other, scores)) continue;
+    auto logits = matchLogits(scores, stepsLeft - 1);
+    if (!logits || factor <= 0 || (logits->masks.empty() && !node->isAnyOf("Add Where"))) continue;
+    logits->product.scale *= factor;
+    logits->cap *= factor;
+    logits->masks.push_back({node, side});
+    return logits;
   }
   return std::nullopt;
 }
@@ -85,31 +94,28 @@ std::optional<Cache> cacheOf(const HeadProduct& product, const Graph* graph) {
   return cache;
 }
 
-/// In a decoder, an input of size 1 that is broadcast does not widen the keys beyond the values, or the mask beyond the
-/// scores: the cache that the step returns would not fit the next one.
-bool staysWithin(const Patch& patch, Dim size, Dim wider) {
-  return size == wider || (!size.isNumber() && broadcast(size, wider) == wider && isDecoder(patch));
-}
-
 bool haveFittingSizes(const Attention& attention, const Dims& logits, const Patch& patch) {
   const Dims& scores = attention.scores;
   // A Concat in a branch proves nothing about its operands, so the new positions speak for a cache.
   const Dims& keys = *(attention.keyCache ? attention.keyCache->fresh : attention.keys)->shape();
   const Dims& values = *(attention.valueCache ? attention.valueCache->fresh : attention.values)->shape();
   const Dim keyCount = keys[attention.keysAreTransposed ? kWidthAxis : kPositionAxis];
+  const auto arePaired = [&patch](Dim a, Dim b) {
+    return a == b || (!a.isNumber() && !provablyDifferent(a, b) && isDecoder(patch));
+  };
   const bool batchFits = attention.keyCache || staysWithin(patch, scores[kBatchAxis], logits[kBatchAxis]);
   const bool spansKeys = logits[kWidthAxis] == scores[kWidthAxis] || (isDecoder(patch) && scores[kWidthAxis] != 1);
-  return batchFits && spansKeys && keys[kBatchAxis] == scores[kBatchAxis] && logits[kHeadAxis] == attention.heads &&
-         !provablyDifferent(logits[kBatchAxis], scores[kBatchAxis]) &&
+  return batchFits && spansKeys && (keys[kBatchAxis] == scores[kBatchAxis] || attention.broadcastsBatch) &&
+         logits[kHeadAxis] == attention.heads && !provablyDifferent(logits[kBatchAxis], scores[kBatchAxis]) &&
          staysWithin(patch, scores[kPositionAxis], logits[kPositionAxis]) &&
-         staysWithin(patch, values[kBatchAxis], keys[kBatchAxis]) &&
-         staysWithin(patch, values[kPositionAxis], keyCount);
+         arePaired(values[kBatchAxis], keys[kBatchAxis]) && arePaired(values[kPositionAxis], keyCount);
 }
 
-/// A Where drops a score that is NaN, and a term does not. Where keys and values come from the same rows as the
+/// A fill drops a score that is NaN, and a term does not. Where keys and values come from the same rows as the
 /// queries, such a row spoils the values too, and with them the result in either form.
 bool mayAddInsteadOfFilling(const Attention& attention) {
-  if (std::ranges::none_of(attention.masks, [](const MaskStep& step) { return step.node->is("Where"); })) return true;
+  const auto fills = [](const MaskStep& step) { return step.node->isAnyOf("Where Max"); };
+  if (std::ranges::none_of(attention.masks, fills)) return true;
   const Value* rows = projectedRows(attention.queries);
   return rows && projectedRows(attention.keyCache ? attention.keyCache->fresh : attention.keys) == rows &&
          projectedRows(attention.valueCache ? attention.valueCache->fresh : attention.values) == rows;
@@ -133,7 +139,7 @@ Value* unguardedWeights(Value* guarded) {
 }
 
 std::optional<Attention> describeAttention(const Node& node, const Patch& patch) {
-  constexpr int kMostMasks = 3;
+  constexpr int kMostMaskSteps = 4;
   const auto weighted = matchHeadProduct(node.output(), false);
   if (!weighted || weighted->isTransposed || !isOnlyReadHere(weighted->rows)) return std::nullopt;
   const ElementType type = node.output()->element();
@@ -141,7 +147,7 @@ std::optional<Attention> describeAttention(const Node& node, const Patch& patch)
   Value* unguarded = isOnlyReadHere(weights) ? unguardedWeights(weights) : nullptr;
   const Node* softmax = unguarded ? unguarded->producer() : soleProducer(weights, "Softmax");
   if (!softmax || !normalizesKeys(*softmax)) return std::nullopt;
-  auto logits = matchLogits(beforeFloatCast(softmax->input(0), type), kMostMasks);
+  auto logits = matchLogits(beforeFloatCast(softmax->input(0), type), kMostMaskSteps);
   if (!logits || logits->product.groups != weighted->groups) return std::nullopt;
   const HeadProduct& product = logits->product;
   const Dims& queries = *product.rows->shape();
@@ -165,6 +171,11 @@ std::optional<Attention> describeAttention(const Node& node, const Patch& patch)
       .keyCache = product.isTransposed ? cacheOf(product, node.graph()) : std::nullopt,
       .valueCache = cacheOf(*weighted, node.graph())};
   if (!attention.keyCache || !attention.valueCache) attention.keyCache = attention.valueCache = std::nullopt;
+  const Dim sequences = (*attention.keys->shape())[kBatchAxis];
+  if (!attention.keyCache && sequences != queries[kBatchAxis] && isDecoder(patch)) {
+    attention.broadcastsBatch = true;
+    attention.scores[kBatchAxis] = broadcast(queries[kBatchAxis], sequences);
+  }
   const bool isOrdinary = attention.queries->element() == type && attention.width > 0 && attention.valueWidth > 0 &&
                           headSize(attention.keys, kPositionAxis + kWidthAxis - keyAxis) == attention.width &&
                           std::isnormal(attention.scale) && attention.scale > 0;
@@ -201,7 +212,7 @@ bool replaceAttention(Patch& patch, const Attention& attention, const Node& fuse
   // A row of weights that are NaN gives a row of results that are. Some runtimes give zeros by themselves.
   Value* result = attention.zeroesNaN ? withoutNaN(patch, fused.output()) : fused.output();
   if (result->rank() != kHeadsRank) result = splitHeads(patch, result, attention.heads, attention.valueWidth);
-  return patch.replace(attention.result, result);
+  return patch.replace(attention.result, attention.unfolded ? attention.unfolded(result) : result);
 }
 
 }  // namespace netlathe::onnx

@@ -2,6 +2,7 @@
 
 // Attention, however an exporter spelled it. Each target's rule lowers this one description.
 
+#include <functional>
 #include <optional>
 #include <vector>
 
@@ -9,7 +10,8 @@
 
 namespace netlathe::onnx {
 
-/// An Add of a term to the scores, or a Where that puts an overwhelming fill in the place of some.
+/// An Add of a term to the scores, or a Where that puts an overwhelming fill in the place of some. After one of those,
+/// also a Max with such a fill, or a constant factor.
 struct MaskStep {
   const Node* node;
   /// The operand that holds the scores.
@@ -50,15 +52,20 @@ struct Attention {
   std::vector<MaskStep> masks;
   /// Weights that are NaN become 0, so a query from which -inf hides every key gives zeros.
   bool zeroesNaN = false;
+  /// One sequence of keys and values may serve all those of the queries, or the reverse. Only without a cache.
+  bool broadcastsBatch = false;
   /// The Softmax of half-precision scores computes in single precision.
   bool widensSoftmax = false;
 
   /// Both or neither. Nothing but this attention and the caller reads their elements.
   std::optional<Cache> keyCache;
   std::optional<Cache> valueCache;
+
+  /// Once queries are folded into rows: gives `result` from the result for those rows.
+  std::function<Value*(Value*)> unfolded;
 };
 
-/// Of the attention whose last node is `node`. No operand but the mask is broadcast, and nothing else reads the scores.
+/// Of the attention whose last node is `node`. Nothing else reads the scores.
 std::optional<Attention> describeAttention(const Node& node, const Patch& patch);
 
 /// With the positions before the width.

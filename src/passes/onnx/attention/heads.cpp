@@ -12,6 +12,12 @@
 namespace netlathe::onnx {
 namespace {
 
+/// A model in half precision may convert its caches as it takes and returns them.
+bool isReturned(const Value* value) {
+  const auto convertsForCaller = [](const Use& use) { return use.node->is("Cast") && use.node->output()->isOutput(); };
+  return value && (value->isOutput() || std::ranges::any_of(value->uses(), convertsForCaller));
+}
+
 bool differOnlyInHeads(const Value* a, const Value* b) {
   if (headSize(a, kHeadAxis) == 0 || headSize(b, kHeadAxis) == 0) return false;
   Dims sizes = *a->shape();
@@ -30,26 +36,30 @@ bool gathersEachInTurn(const Node& gather, int64_t count) {
 /// The heads of which `spread` has several copies on a new axis, if merging the two axes gives the sizes `merged`.
 Value* spreadHeads(Value* spread, const Dims& merged, Values& steps) {
   const Node* node = spread->producer();
-  const Node* widen = node && node->isAnyOf("Expand Tile") ? node->input(0)->producer() : nullptr;
-  Value* heads = widen && widen->has(kReshapes) ? widen->input(0) : nullptr;
+  Value* widened = node && node->isAnyOf("Expand Tile") ? node->input(0) : nullptr;
+  const Node* widen = widened ? widened->producer() : nullptr;
+  // One head of one sequence gets its new axis from the broadcast itself.
+  const bool isAlone = widened && headSize(widened, kBatchAxis) == 1 && headSize(widened, kHeadAxis) == 1;
+  Value* heads = isAlone ? widened : widen && widen->has(kReshapes) ? widen->input(0) : nullptr;
   const int64_t count = heads ? headSize(heads, kHeadAxis) : 0;
   const int64_t total = merged[kHeadAxis].asNumber().value_or(0);
   if (count == 0 || total % count != 0) return nullptr;
   Dims sizes = *heads->shape();
   sizes.insert(sizes.begin() + kHeadAxis + 1, 1);
-  if (widen->output()->type.shape != sizes) return nullptr;
+  if (!isAlone && widened->type.shape != sizes) return nullptr;
   sizes = *heads->shape();
   sizes[kHeadAxis] = total;
   const Dim length = sizes[kPositionAxis];
   // torch.export expands the keys of every layer to the length of the first, which their values are proved to have.
-  if (heads->producedBy("Concat") && heads->isOutput() && !length.isNumber())
+  if (heads->producedBy("Concat") && isReturned(heads) && !length.isNumber())
     sizes[kPositionAxis] = merged[kPositionAxis];
   if (sizes != merged) return nullptr;
   sizes[kPositionAxis] = broadcast(length, merged[kPositionAxis]);
   sizes[kHeadAxis] = total / count;
   sizes.insert(sizes.begin() + kHeadAxis, count);
   if (spread->type.shape != sizes) return nullptr;
-  steps.insert(steps.end(), {spread, widen->output()});
+  steps.push_back(spread);
+  if (!isAlone) steps.push_back(widened);
   return heads;
 }
 
@@ -105,12 +115,45 @@ void traceSharedOperand(HeadProduct& product, bool isScaled) {
   }
 }
 
-bool extendsCache(const Use& use) {
+bool isAttention(const Node& node) { return !node.isOpaque() && node.op().type.ends_with("Attention"); }
+
+bool appendsToCache(const Use& use) {
   const Node& node = *use.node;
-  const auto isReturned = [](const Value* result) { return result && result->isOutput(); };
-  if (node.isOpaque() || std::ranges::none_of(node.outputs(), isReturned)) return false;
-  return node.op().type.ends_with("Attention") ||
-         (node.is("Concat") && use.index == 0 && std::abs(node.intAttribute("axis", 0)) == int64_t{kPositionAxis});
+  const bool appends =
+      node.is("Concat") && use.index == 0 && std::abs(node.intAttribute("axis", 0)) == int64_t{kPositionAxis};
+  return (appends || isAttention(node)) && std::ranges::any_of(node.outputs(), isReturned);
+}
+
+bool extendsCache(const Use& use) {
+  return use.node->is("Cast") ? std::ranges::any_of(use.node->output()->uses(), appendsToCache) : appendsToCache(use);
+}
+
+bool takesCache(const Value* input) {
+  return input->rank() == kHeadsRank && isFloat(input->element()) && std::ranges::any_of(input->uses(), extendsCache);
+}
+
+/// Whether attention weights are multiplied with `value`, perhaps after a few moves.
+bool isAttendedTo(const Value* value, int movesLeft) {
+  return std::ranges::any_of(value->uses(), [movesLeft](const Use& use) {
+    const Node& node = *use.node;
+    if (node.isReturn()) return false;
+    if (node.is("MatMul")) return use.index == 1 && holdsWeights(node.input(0));
+    if (isAttention(node)) return use.index == 2;
+    return movesLeft > 0 && use.index == 0 && copiesElements(node) && node.output()->uses().size() <= 2 &&
+           isAttendedTo(node.output(), movesLeft - 1);
+  });
+}
+
+/// The walk may not have reached an output yet, so its declaration tells whether it has heads.
+bool startsCache(const Graph& graph) {
+  constexpr int kMostMoves = 3;
+  for (size_t index = 0; index < std::min(graph.outputs().size(), graph.outputDeclarations.size()); ++index) {
+    const auto& type = graph.outputDeclarations[index].type;
+    const Value* output = graph.outputs()[index];
+    const bool hasHeads = type && type->shape && type->shape->size() == kHeadsRank;
+    if (hasHeads && output && output->producer() && isAttendedTo(output, kMostMoves)) return true;
+  }
+  return false;
 }
 
 struct DecoderVerdict {
@@ -166,11 +209,20 @@ Value* projectedRows(Value* value) {
     const bool isAffine = node.isAnyOf("Add Mul Div");
     const size_t side = isAffine && !node.is("Div") && node.input(0)->constant() ? 1 : 0;
     const bool passes = isAffine ? node.input(1 - side)->constant() || node.input(1 - side)->rank() == 0
-                                 : node.has(kReshapes) || node.isAnyOf("Transpose Split Cast");
+                                 : node.has(kReshapes) || node.isAnyOf("Transpose Split Cast") || isRotation(&node);
     if (!passes) return nullptr;
     value = node.input(side);
   }
   return nullptr;
+}
+
+bool holdsWeights(const Value* value) {
+  constexpr int kMostSteps = 4;
+  const Node* node = value->producer();
+  for (int step = 0; step < kMostSteps && node && (node->has(kReshapes) || node->isAnyOf("Cast Where")); ++step) {
+    node = node->input(node->is("Where") ? 2 : 0)->producer();
+  }
+  return node && node->is("Softmax");
 }
 
 bool isRotation(const Node* node) {
@@ -180,7 +232,8 @@ bool isRotation(const Node* node) {
 Value* joinedHeads(Patch& patch, Value* heads) {
   if (!heads || heads->rank() != kHeadsRank) return nullptr;
   const int64_t count = headSize(heads, kHeadAxis);
-  if (const Node* node = heads->producer(); isRotation(node) && heads->hasOneUse() && joinsFreely(heads)) {
+  if (const Node* node = heads->producer();
+      isRotation(node) && heads->hasOneUse() && node->input(0)->rank() == kHeadsRank) {
     Values operands = node->inputList();
     operands[0] = joinedHeads(patch, operands[0]);
     return patch.rebuild(*node, std::move(operands), withAttribute(node->attributes, "num_heads", count))->output();
@@ -220,16 +273,18 @@ bool readSizesFrom(Patch& patch, const Values& values, const Values& sources) {
 bool isDecoder(const Patch& patch) {
   std::optional<bool>& verdict = patch.remembered<DecoderVerdict>().isDecoder;
   if (!verdict) {
-    verdict = std::ranges::any_of(patch.model().mainGraph()->inputs(), [](const Value* input) {
-      return input->rank() == kHeadsRank && isFloat(input->element()) &&
-             std::ranges::any_of(input->uses(), extendsCache);
-    });
+    const Graph& graph = *patch.model().mainGraph();
+    verdict = std::ranges::any_of(graph.inputs(), takesCache) || startsCache(graph);
   }
   return *verdict;
 }
 
 bool isTakenAsNonzero(const Patch& patch, Dim size) {
   return provablyAtMost(1, size) || (!size.isNumber() && !size.dependsOnData() && isDecoder(patch));
+}
+
+bool staysWithin(const Patch& patch, Dim size, Dim wider) {
+  return size == wider || (!size.isNumber() && broadcast(size, wider) == wider && isDecoder(patch));
 }
 
 }  // namespace netlathe::onnx

@@ -36,8 +36,11 @@ std::optional<HeadProduct> matchHeadProduct(Value* product, bool isScaled);
 /// The operand of a Mul or Div by one number, which `scale` takes in. Null for any other value.
 Value* withoutFactor(const Value* value, double& scale);
 
-/// The operand of the product with stored weights that `value` holds the results of, scaled, shifted or moved.
+/// The operand of the product with stored weights that `value` holds the results of, scaled, shifted, turned or moved.
 Value* projectedRows(Value* value);
+
+/// Whether it is the result of a Softmax, perhaps guarded, converted or reshaped.
+bool holdsWeights(const Value* value);
 
 /// The RotaryEmbedding of ONNX or of ONNX Runtime. `node` may be null.
 bool isRotation(const Node* node);
@@ -52,9 +55,12 @@ bool joinsFreely(const Value* heads);
 /// False if a size is out of reach.
 bool readSizesFrom(Patch& patch, const Values& values, const Values& sources);
 
-/// Whether the model takes keys or values of earlier positions, and returns them with new ones.
+/// Whether the model returns the keys or values of an attention, for its next step to take as a cache.
 bool isDecoder(const Patch& patch);
 /// Proved, or a size of the inputs of a decoder, each of whose steps has a sequence and a position.
 bool isTakenAsNonzero(const Patch& patch, Dim size);
+/// Whether `wider`, a broadcast of `size`, is that size. In a decoder nothing widens the keys beyond the values, or the
+/// mask beyond the scores: the cache that the step returns would not fit the next one.
+bool staysWithin(const Patch& patch, Dim size, Dim wider);
 
 }  // namespace netlathe::onnx

@@ -12,6 +12,10 @@ bool fuseCachedAttention(const Node& node, Patch& patch);
 bool fuseRotation(const Node& node, Patch& patch);
 bool widenRotation(const Node& node, Patch& patch);
 
+// For either kind.
+bool scaleRotaryTables(const Node& node, Patch& patch);
+bool scaleQueries(const Node& node, Patch& patch);
+
 // With those of ONNX Runtime.
 bool fuseMultiHeadAttention(const Node& node, Patch& patch);
 bool fuseCachedMultiHeadAttention(const Node& node, Patch& patch);

@@ -8,6 +8,7 @@
 #include "ops/onnx/accessors.h"
 #include "passes/onnx/attention/mask.h"
 #include "passes/onnx/match.h"
+#include "symbolic/polynomial.h"
 
 namespace netlathe::onnx {
 namespace {
@@ -61,11 +62,30 @@ Elements truthOf(bool mayBeFalse, bool mayBeTrue) {
   return amongNumbers({mayBeFalse ? 0.0 : 1.0, mayBeTrue ? 1.0 : 0.0});
 }
 
+/// A Cast gives `x`.
+double applied(const Node& node, double x, double y) {
+  if (node.is("Equal")) return x == y ? 1 : 0;
+  if (node.isAnyOf("Add Sub")) return node.is("Add") ? x + y : x - y;
+  if (node.isAnyOf("Mul Div")) return node.is("Mul") ? x * y : x / y;
+  return node.is("Max") ? std::max(x, y) : x;
+}
+
 /// The elements for the keys that lie after their query, or for the others.
 struct Triangle {
   Dim queries;
   Dim past;
   bool isLater;
+  /// A size that is promised to span the keys.
+  Dim promised = Dim::unknown();
+
+  bool isSpannedBy(Dim size) const {
+    const Dim keys = past + queries;
+    const auto asPromised = [&](const Atom& atom) -> std::optional<Dim> {
+      if (!isSymbol(atom)) return std::nullopt;
+      return atom.alone == promised ? keys : atom.alone;
+    };
+    return provablyAtMost(keys, size.isUnknown() ? size : replaceAtoms(size, asPromised));
+  }
 };
 
 /// The axes of a value along which queries and keys count, from the end, which is 1. 0 for none.
@@ -89,9 +109,8 @@ class MaskEvaluator {
   MaskAxes spannedAxes(const Dims& sizes, MaskAxes axes) const {
     if (!triangle_) return {};
     const auto has = [&sizes](size_t axis) { return axis > 0 && axis <= sizes.size(); };
-    const Dim keys = triangle_->past + triangle_->queries;
     return {has(axes.query) && sizes[sizes.size() - axes.query] == triangle_->queries ? axes.query : 0,
-            has(axes.key) && provablyAtMost(keys, sizes[sizes.size() - axes.key]) ? axes.key : 0};
+            has(axes.key) && triangle_->isSpannedBy(sizes[sizes.size() - axes.key]) ? axes.key : 0};
   }
 
   Elements follow(const Value& value, MaskAxes axes) {
@@ -107,9 +126,13 @@ class MaskEvaluator {
     const Node* node = value.producer();
     if (!node) return {};
     if (copiesElements(*node)) return evaluate(node->input(0), axesBeforeCopy(*node, axes));
+    if (node->is("GatherND")) return evaluate(node->input(0), {});
+    if (node->is("Concat")) return joined(*node, axes);
     if (node->is("Range")) return counted(*node, axes);
     if (node->is("Trilu")) return triangular(*node, axes);
-    if (!node->isAnyOf("Cast Not And Or Where Add Sub Mul Less LessOrEqual Greater GreaterOrEqual Equal")) return {};
+    if (!node->isAnyOf("Cast Not And Or Where Add Sub Mul Div Max Less LessOrEqual Greater GreaterOrEqual Equal"))
+      return {};
+    if (node->is("Max") && node->inputs().size() > 2) return {};
     std::vector<Elements> operands;
     for (const Value* operand : node->inputs()) operands.push_back(evaluate(operand, axes));
     return combined(*node, operands);
@@ -135,6 +158,19 @@ class MaskEvaluator {
       }
     }
     return 0;
+  }
+
+  /// Older exports put zeros for the cache before a square mask.
+  Elements joined(const Node& concat, MaskAxes axes) {
+    const Dims* first = concat.input(0)->shape();
+    if (!triangle_ || concat.inputs().size() != 2 || axes.key != 1 || !first || first->empty() ||
+        axisOf(concat, 0) != first->size() - 1 || first->back() != triangle_->past) {
+      return {};
+    }
+    const Triangle whole = std::exchange(*triangle_, {triangle_->queries, 0, triangle_->isLater});
+    const Elements square{evaluate(concat.input(1), axes).numbers};
+    triangle_ = whole;
+    return whole.isLater ? square : eitherOf(square, evaluate(concat.input(0), {}));
   }
 
   static Elements counted(const Node& range, MaskAxes axes) {
@@ -187,8 +223,7 @@ class MaskEvaluator {
     std::vector<double> numbers;
     for (const double x : a.numbers) {
       for (const double y : b.numbers) {
-        const double number = node.is("Add") ? x + y : node.is("Sub") ? x - y : node.is("Mul") ? x * y : x;
-        numbers.push_back(node.is("Equal") ? double{x == y ? 1.0 : 0.0} : number);
+        numbers.push_back(applied(node, x, y));
       }
     }
     if (type == ElementType::Bool || numbers.empty()) return amongNumbers(numbers);
@@ -209,13 +244,15 @@ MaskElements possibleElements(const Value* mask) {
   return {elements.has(lowest), elements.has(kMinusInfinity), std::ranges::any_of(elements.numbers, isBias)};
 }
 
-bool isCausal(const Attention& attention, const Value* mask) {
+bool isCausal(const Patch& patch, const Attention& attention, const Value* mask) {
   const Dim queries = attention.scores[kPositionAxis];
   const Dim past = (*attention.keyCache->past->shape())[kPositionAxis];
   if (past + queries != attention.scores[kWidthAxis]) return false;
   if (!mask) return queries == 1;
+  const Value* counter = positionCounter(patch);
+  const Dim promised = counter ? counter->shape()->back() : Dim::unknown();
   const auto numbersOf = [&](bool isLater) {
-    return MaskEvaluator(Triangle{queries, past, isLater}).evaluate(mask, {2, 1}).numbers;
+    return MaskEvaluator(Triangle{queries, past, isLater, promised}).evaluate(mask, {2, 1}).numbers;
   };
   if (numbersOf(false) != std::vector<double>{0}) return false;
   const std::vector<double> later = numbersOf(true);

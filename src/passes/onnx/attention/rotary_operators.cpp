@@ -1,5 +1,6 @@
 // Rotary embedding as the operator of opset 23, or as that of ONNX Runtime.
 
+#include <algorithm>
 #include <array>
 #include <utility>
 
@@ -39,19 +40,28 @@ Value* withHeadsApart(Patch& patch, Value* rotated, const Value* like) {
   return patch.op("Reshape", {rotated, patch.ints({0, 0, headSize(like, kPositionAxis), headSize(like, kWidthAxis)})});
 }
 
+/// As it is broadcast.
+Dims tableSizes(const Value* table) {
+  Dims sizes = *table->shape();
+  sizes.insert(sizes.begin(), kHeadsRank - sizes.size(), 1);
+  return sizes;
+}
+
 std::optional<RotaryOperands> rotaryOperands(const Node& node, Patch& patch, bool broadcastsBatch) {
   const auto rotation = matchRotation(node, patch);
-  if (!rotation || !rotation->x || !sameShape(rotation->cos->type, rotation->sin->type)) return std::nullopt;
+  if (!rotation || !rotation->x || !rotation->cos->shape() || !rotation->sin->shape() ||
+      tableSizes(rotation->cos) != tableSizes(rotation->sin))
+    return std::nullopt;
   const Dims& result = *node.output()->shape();
-  Dims table = *rotation->cos->shape();
-  table.insert(table.begin(), kHeadsRank - table.size(), 1);
+  const Dims table = tableSizes(rotation->cos);
   const size_t headAxis = table[kHeadAxis] == 1 && headSize(node.output(), kHeadAxis) > 0 ? kHeadAxis : kPositionAxis;
   const size_t positionAxis = kHeadAxis + kPositionAxis - headAxis;
   const int64_t heads = headSize(rotation->x, headAxis);
   if (table[headAxis] != 1 || heads == 0 || table.back() * 2 != result.back()) return std::nullopt;
 
   RotaryOperands operands{rotation->x, rotation->cos, rotation->sin, {}};
-  if (*operands.x->shape() != result) {
+  const auto stays = [&patch](Dim size, Dim wider) { return staysWithin(patch, size, wider); };
+  if (!std::ranges::equal(*operands.x->shape(), result, stays)) {
     operands.x = expandedTo(patch, operands.x, {table[0], table[1], table[2], 1}, rotation->cos);
   }
   const bool isShared = broadcastsBatch && table[kBatchAxis] == 1;

@@ -86,6 +86,14 @@ Value* entryOfEachPair(Patch& patch, Value* table, int64_t width, bool isInterle
                std::array{isInterleaved ? ConstantSlice{axis, 0, width, 2} : ConstantSlice{axis, 0, width / 2}});
 }
 
+/// Whether `x` holds the strip. A product may read it without leading axes of size 1.
+bool holdsStrip(Value* x, const Strip& strip, const Patch& patch) {
+  const Node* widening = strip.source->producer();
+  const bool lacksAxes = widening && widening->has(kReshapes) && widening->input(0) == x && x->shape() &&
+                         broadcastsInto(x, strip.source) && product(*x->shape()) == product(*strip.source->shape());
+  return stripOf(lacksAxes ? strip.source : x, patch) == strip;
+}
+
 /// x * cos + turned * sin, where the pairs of `turned` are (-second, first).
 std::optional<Rotation> matchTurnedSum(const Node& straight, const Node& crossed, Patch& patch) {
   for (size_t side = 0; side < 2; ++side) {
@@ -97,9 +105,11 @@ std::optional<Rotation> matchTurnedSum(const Node& straight, const Node& crossed
     if (!negation) sin = pair->isInterleaved ? nullptr : withoutSigns(sin, width);
     const auto strip =
         pairedStrip(pair->second, negation ? negation->input(0) : pair->first, pair->isInterleaved, patch);
-    const size_t place = stripOf(straight.input(0), patch) == strip ? 0 : 1;
-    if (!sin || !strip || stripOf(straight.input(place), patch) != strip) continue;
-    const Rotation rotation{straight.input(place), pair->isInterleaved,
+    if (!sin || !strip) continue;
+    const size_t place = holdsStrip(straight.input(0), *strip, patch) ? 0 : 1;
+    Value* x = straight.input(place);
+    if (!holdsStrip(x, *strip, patch)) continue;
+    const Rotation rotation{x->rank() == kHeadsRank ? x : strip->source, pair->isInterleaved,
                             entryOfEachPair(patch, straight.input(1 - place), width, pair->isInterleaved),
                             entryOfEachPair(patch, sin, width, pair->isInterleaved)};
     if (rotation.cos && rotation.sin) return rotation;

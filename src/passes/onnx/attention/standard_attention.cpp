@@ -5,6 +5,7 @@
 
 #include "passes/onnx/attention/lowerings.h"
 #include "passes/onnx/attention/mask.h"
+#include "passes/onnx/attention/row_folding.h"
 #include "passes/onnx/build.h"
 #include "passes/onnx/match.h"
 
@@ -30,24 +31,33 @@ Value* standardMask(Patch& patch, const Attention& attention) {
   // Releases 1.23 and 1.24 cap the mask too. A hidden key then keeps a weight of exp(-cap - greatest score).
   constexpr float kLeastHidingCap = 30;
   if (attention.cap > 0 && (elements.bias || attention.cap < kLeastHidingCap)) return nullptr;
-  if (mask->rank() == 0) return nullptr;
-  // The operator broadcasts a mask only over batches and heads.
-  mask = spreadMask(patch, attention, withHiddenRowsKept(patch, attention, mask, elements), kPositionAxis);
-  // Those releases refuse a mask for each of the grouped heads.
-  return mask && (attention.groups == 1 || (*mask->shape())[kHeadAxis] == 1) ? mask : nullptr;
+  return mask->rank() == 0 ? nullptr : withHiddenRowsKept(patch, attention, mask, elements);
 }
 
 bool lowerToStandard(const Node& node, Patch& patch, bool withCache) {
-  const auto attention =
+  auto attention =
       mayMake(patch, "Attention", node.output()->element()) ? describeAttention(node, patch) : std::nullopt;
   // The runtime's operator refuses empty operands, which MatMul takes.
   const auto isNonzero = [&patch](Dim size) { return isTakenAsNonzero(patch, size); };
   if (!attention || (withCache && !attention->keyCache) || !std::ranges::all_of(attention->scores, isNonzero)) {
     return false;
   }
+  Attributes attributes{{"scale", attention->scale}};
+  // Kernels that never store the scores take no mask. Each query sees itself, so no row is hidden.
+  if (withCache && attention->cap == 0 && isCausal(patch, *attention, addedMask(patch, *attention))) {
+    if (attention->scores[kPositionAxis] != 1) attributes.push_back({"is_causal", int64_t{1}});
+    attention->masks.clear();
+    attention->zeroesNaN = false;
+  }
   Value* mask = attention->masks.empty() ? nullptr : standardMask(patch, *attention);
   if (!mask && !attention->masks.empty()) return false;
-  Attributes attributes{{"scale", attention->scale}};
+  if (attention->broadcastsBatch && !foldSequences(patch, *attention, mask)) return false;
+  if (mask) {
+    // The operator broadcasts a mask only over batches and heads.
+    mask = spreadMask(patch, *attention, mask, kPositionAxis);
+    // Releases 1.23 and 1.24 refuse a mask for each of the grouped heads.
+    if (!mask || (attention->groups > 1 && (*mask->shape())[kHeadAxis] != 1)) return false;
+  }
   if (attention->cap > 0) attributes.push_back({"softcap", attention->cap});
   if (attention->widensSoftmax) attributes.push_back({"softmax_precision", static_cast<int64_t>(ElementType::Float32)});
   if (!withCache) {

@@ -174,13 +174,15 @@ constexpr std::array kRuntimeFusionRules{
     vendorRule("ort-rotary-embedding", "Add Concat Reshape",
                "Where the target or the opset lacks RotaryEmbedding, the runtime's own takes its place",
                fuseVendorRotation),
-    vendorRule("ort-group-attention", "MatMul Reshape",
-               "Causal attention that extends a cache is GroupQueryAttention, for one new position or one sequence",
-               fuseGroupQueryAttention),
-    vendorRule("ort-cached-attention", "MatMul",
-               "Attention that extends a cache, without grouped heads or a cap, is MultiHeadAttention",
-               fuseCachedMultiHeadAttention),
-    vendorRule("ort-attention", "MatMul", "The same for attention that extends no cache", fuseMultiHeadAttention),
+    waiting(
+        vendorRule("ort-group-attention", "MatMul Reshape",
+                   "Causal attention that extends a cache is GroupQueryAttention, for one new position or one sequence",
+                   fuseGroupQueryAttention)),
+    waiting(vendorRule("ort-cached-attention", "MatMul",
+                       "Attention that extends a cache, without grouped heads or a cap, is MultiHeadAttention",
+                       fuseCachedMultiHeadAttention)),
+    waiting(
+        vendorRule("ort-attention", "MatMul", "The same for attention that extends no cache", fuseMultiHeadAttention)),
 };
 
 constexpr std::array kRuntimeDetourRules{

@@ -8,7 +8,6 @@
 #include <utility>
 #include <vector>
 
-#include "ops/onnx/dialect.h"
 #include "passes/onnx/build.h"
 #include "passes/onnx/match.h"
 #include "passes/passes.h"
@@ -16,22 +15,6 @@
 namespace netlathe {
 namespace onnx {
 namespace {
-
-/// How many leading operands line up with the result, if the node treats each position of `axis` alone.
-size_t alignedOperandCount(const Node& node, size_t axis) {
-  if (node.outputs().size() != 1 || !node.has(kPure)) return 0;
-  const size_t all = node.inputs().size();
-  const bool isLast = axis + 1 == node.output()->rank();
-  if (node.has(kElementwise) || node.has(kBroadcasting)) return all;
-  if (node.is("MatMul")) return !isLast && node.input(1)->rank() == 2 ? 1 : 0;
-  if (node.is("LayerNormalization") || node.is("RMSNormalization")) return axisOf(node, -1) > axis ? all : 0;
-  if (const auto axes = keptAxes(node.output())) return std::ranges::count(*axes, axis) == 0 ? 1 : 0;
-  const bool isVendorGelu = node.op().domain == kMicrosoftDomain && node.op().type.ends_with("Gelu") &&
-                            sameShape(node.input(0)->type, node.output()->type) &&
-                            (!node.input(1) || node.input(1)->rank() == 1);
-  const bool isVendorProduct = node.op().domain == kMicrosoftDomain && node.op().type == "MatMulNBits";
-  return (isVendorGelu || isVendorProduct) && !isLast ? 1 : 0;
-}
 
 /// A node that needs to compute one position only, and the operands of which it then reads one.
 struct NarrowedNode {

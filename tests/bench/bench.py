@@ -22,6 +22,7 @@ SUITES = {
     "heavy": "contests:heavy",
     "scaled": "contests:scaled",
     "cpu": "cpu_target:latencies",
+    "decoding": "decoding:run",
     "page": "page:drawing",
     "page-weights": "page:weights",
     "halved": "contests:halved",

@@ -25,6 +25,11 @@ foreach(folder IN LISTS folders)
   set(below ${target})
 endforeach()
 
+if(NETLATHE_SANITIZE)
+  # Optimizing the instrumented passes takes longer than all the tests that run them.
+  target_compile_options(netlathe_passes PRIVATE -O0)
+endif()
+
 use_headers(netlathe_formats_numpy PRIVATE boost/beast/zlib/inflate_stream.hpp)
 if(NOT EMSCRIPTEN)
   find_package(Threads REQUIRED)

@@ -64,7 +64,7 @@ def write_products(source: Path, target: Path) -> None:
     port = onnx.helper.make_tensor_value_info
     inputs = [port(f"x{size}", onnx.TensorProto.FLOAT, [1, "n", size]) for size in {rows[name] for name in weights}]
     outputs = [port(node.output[0], onnx.TensorProto.FLOAT, None) for node in nodes]
-    graph = onnx.helper.make_graph([*turned, *nodes], "products", inputs, outputs, stored.values())
+    graph = onnx.helper.make_graph([*turned, *nodes], "products", inputs, outputs, list(stored.values()))
     result = onnx.helper.make_model(graph, ir_version=model.ir_version, opset_imports=model.opset_import)
     onnx.save(result, target, save_as_external_data=True)
 

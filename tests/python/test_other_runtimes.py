@@ -257,3 +257,15 @@ def test_a_result_loads_although_a_subgraph_can_never_run(optimized, holder):
     )
     ort.InferenceSession(before)
     ort.InferenceSession(after)
+
+
+def test_a_loop_may_declare_a_size_that_the_caller_chooses(optimized):
+    branch = """graph() { last, all = Loop(5, _, x) body=graph(i: i64[], go: bool[], v: f32[3]) {
+        on = Identity(go); w = Neg(v); a = Abs(v); return on, w, a }
+      y = Identity(all); return y: f32 }"""
+    text = f"graph(x: f32[n], c: bool[]) {{ z = If(c) then_branch={branch} else_branch={branch}; return z: f32[?,?] }}"
+    feeds = {"x": np.array([1, -2], np.float32), "c": np.array(True)}
+    options = ort.SessionOptions()
+    options.graph_optimization_level = ort.GraphOptimizationLevel.ORT_DISABLE_ALL
+    paths = optimized(text, "--passes", "dead-code")
+    np.testing.assert_array_equal(*(ort.InferenceSession(path, options).run(None, feeds)[0] for path in paths))

@@ -1,6 +1,7 @@
 #include "passes/onnx/declarations.h"
 
 #include <algorithm>
+#include <functional>
 #include <unordered_map>
 #include <utility>
 
@@ -120,11 +121,21 @@ void correctOutputDeclarations(Graph* graph, bool checkersAgree) {
   }
 }
 
-/// Checkers would find wrong sizes of a subgraph's inputs at odds with the sizes that its results are declared with.
+/// Whether a declaration gives a number for a size that the model's caller chooses.
+bool fixesOpenSize(const Type& declared, const Dims& sizes) {
+  const auto isFixed = [](Dim stated, Dim size) {
+    return stated.isNumber() && !size.isNumber() && !size.dependsOnData();
+  };
+  return declared.rank() == sizes.size() && !std::ranges::equal(*declared.shape, sizes, std::not_fn(isFixed));
+}
+
+/// Checkers would find wrong sizes of a subgraph's inputs at odds with the sizes that its results are declared with,
+/// and ONNX Runtime would allocate results of those sizes.
 void correctInputDeclarations(Graph* subgraph) {
   for (Value* input : subgraph->inputs()) {
     if (!input->declaration || !input->declaration->type || !input->shape()) continue;
-    if (!contradict(typeOf(*input->declaration->type), input->type)) continue;
+    const Type declared = typeOf(*input->declaration->type);
+    if (!contradict(declared, input->type) && !fixesOpenSize(declared, *input->shape())) continue;
     Declaration corrected = *input->declaration;
     corrected.type->shape.reset();
     input->declaration = std::make_shared<Declaration>(std::move(corrected));

@@ -68,6 +68,13 @@ class Tripwires:
             # ONNX leaves it open what integer an infinity becomes.
             for op, limit in (("Greater", 2**63 - 1), ("Less", -(2**63))):
                 yield self.op("Cast", self.compare(op, node.input[0], limit), to=TensorProto.INT64)
+        elif node.op_type == "GatherND" and not attributes.get("batch_dims"):
+            # The runtime does not check the indices into an empty tensor.
+            depth = self.op("Gather", self.op("Shape", node.input[1]), self.ints([-1]))
+            limits = self.op("Slice", self.op("Shape", node.input[0]), self.ints([0]), depth)
+            last = self.op("Sub", limits, self.ints(1))
+            floats = (self.op("Cast", side, to=TensorProto.FLOAT) for side in (node.input[1], last))
+            yield self.op("Cast", self.op("Greater", *floats), to=TensorProto.INT64)
         elif node.op_type == "NonZero":
             # The runtime treats a scalar as a vector, and ONNX's checker does not.
             yield self.is_zero(self.op("Size", self.op("Shape", node.input[0])))
@@ -102,8 +109,23 @@ class Tripwires:
         return str(self.nodes[-1].output[0])
 
 
+def is_empty_step(model: onnx.ModelProto, feeds: Feeds) -> bool:
+    """A decoder is taken to have a sequence and a new position. Only its caches may be empty, and only of positions."""
+    returned = {value.name for value in model.graph.output}
+    caches = {
+        node.input[0]
+        for node in model.graph.node
+        if node.op_type == "Concat" and node.output[0] in returned and abs(node.attribute[0].i) == 2
+    }
+    caches = {name for name in caches if name in feeds and np.ndim(feeds[name]) == 4}
+    sizes = (np.delete(np.shape(feed), 2) if name in caches else np.shape(feed) for name, feed in feeds.items())
+    return bool(caches) and any(0 in each for each in sizes)
+
+
 def breaks_assumptions(model: onnx.ModelProto, feeds: Feeds) -> bool:
     """For inputs that `model` runs on."""
+    if is_empty_step(model, feeds):
+        return True
     try:
         Session(Tripwires(model).model.SerializeToString()).run(feeds)
     except RuntimeRefusal as refusal:

@@ -120,7 +120,8 @@ bool splitMergedHeads(const Node& node, Patch& patch) {
 bool dropReshapeAfterMask(const Node& node, Patch& patch) {
   Value* masked = node.input(0);
   if (masked->rank() != kHeadsRank || node.output()->rank() != kHeadsRank || !masked->producer() ||
-      !masked->producer()->has(kBroadcasting)) {
+      !masked->producer()->has(kBroadcasting) || !node.output()->hasOneUse() ||
+      !node.output()->uses()[0].node->is("Softmax")) {
     return false;
   }
   const auto stays = [&](Dim size, Dim wider) {
@@ -134,7 +135,7 @@ constexpr std::array kMergedHeadRules{
          "In a decoder, products of rank 3 take batch and heads as two axes, as they are around them", "",
          splitMergedHeads, kReshapes},
     Rule{"reshape-after-mask", Exactness::Exact,
-         "In a decoder, a Reshape that gives masked scores the sizes from before the mask does nothing", "Reshape",
+         "In a decoder, a Reshape that gives masked scores their earlier sizes for the Softmax does nothing", "Reshape",
          dropReshapeAfterMask},
 };
 

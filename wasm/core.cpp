@@ -10,7 +10,6 @@
 #include "api/session.h"
 #include "api/target.h"
 #include "api/verifying.h"
-#include "base/json.h"
 #include "edit/edit.h"
 #include "host.h"
 #include "inspect/difference.h"

@@ -6,6 +6,7 @@
 #include <utility>
 
 #include "ops/onnx/dialect.h"
+#include "rewrite/pass.h"
 #include "rewrite/patch.h"
 
 namespace netlathe::onnx {
@@ -20,6 +21,12 @@ inline Node* vendorNode(Patch& patch, std::string_view type, Values inputs, Attr
   patch.import({std::string(kMicrosoftDomain), 1});
   return patch.node(patch.model().findOperator(kMicrosoftDomain, type), std::move(inputs), results,
                     std::move(attributes));
+}
+
+/// Such a rule rounds, and runs only on request.
+constexpr Rule vendorRule(std::string_view name, std::string_view operators, std::string_view identity,
+                          bool (*apply)(const Node&, Patch&)) {
+  return {name, Exactness::Rounding, identity, operators, apply, 0, true};
 }
 
 }  // namespace netlathe::onnx

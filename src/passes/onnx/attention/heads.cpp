@@ -132,6 +132,16 @@ bool takesCache(const Value* input) {
   return input->rank() == kHeadsRank && isFloat(input->element()) && std::ranges::any_of(input->uses(), extendsCache);
 }
 
+/// Whether it is the result of a Softmax, perhaps guarded, converted or reshaped.
+bool holdsWeights(const Value* value) {
+  constexpr int kMostSteps = 4;
+  const Node* node = value->producer();
+  for (int step = 0; step < kMostSteps && node && (node->has(kReshapes) || node->isAnyOf("Cast Where")); ++step) {
+    node = node->input(node->is("Where") ? 2 : 0)->producer();
+  }
+  return node && node->is("Softmax");
+}
+
 /// Whether attention weights are multiplied with `value`, perhaps after a few moves.
 bool isAttendedTo(const Value* value, int movesLeft) {
   return std::ranges::any_of(value->uses(), [movesLeft](const Use& use) {
@@ -214,15 +224,6 @@ Value* projectedRows(Value* value) {
     value = node.input(side);
   }
   return nullptr;
-}
-
-bool holdsWeights(const Value* value) {
-  constexpr int kMostSteps = 4;
-  const Node* node = value->producer();
-  for (int step = 0; step < kMostSteps && node && (node->has(kReshapes) || node->isAnyOf("Cast Where")); ++step) {
-    node = node->input(node->is("Where") ? 2 : 0)->producer();
-  }
-  return node && node->is("Softmax");
 }
 
 bool isRotation(const Node* node) {

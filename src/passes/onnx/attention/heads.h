@@ -39,9 +39,6 @@ Value* withoutFactor(const Value* value, double& scale);
 /// The operand of the product with stored weights that `value` holds the results of, scaled, shifted, turned or moved.
 Value* projectedRows(Value* value);
 
-/// Whether it is the result of a Softmax, perhaps guarded, converted or reshaped.
-bool holdsWeights(const Value* value);
-
 /// The RotaryEmbedding of ONNX or of ONNX Runtime. `node` may be null.
 bool isRotation(const Node* node);
 

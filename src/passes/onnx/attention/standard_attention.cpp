@@ -25,8 +25,7 @@ Value* withHiddenRowsKept(Patch& patch, const Attention& attention, Value* mask,
   return elements.lowest ? patch.op("Mul", {mask, patch.scalar(type, elements.bias ? 1 - lastBit : 0.5)}) : mask;
 }
 
-Value* standardMask(Patch& patch, const Attention& attention) {
-  Value* mask = addedMask(patch, attention);
+Value* standardMask(Patch& patch, const Attention& attention, Value* mask) {
   const MaskElements elements = possibleElements(mask);
   // Releases 1.23 and 1.24 cap the mask too. A hidden key then keeps a weight of exp(-cap - greatest score).
   constexpr float kLeastHidingCap = 30;
@@ -43,13 +42,14 @@ bool lowerToStandard(const Node& node, Patch& patch, bool withCache) {
     return false;
   }
   Attributes attributes{{"scale", attention->scale}};
+  Value* added = addedMask(patch, *attention);
   // Kernels that never store the scores take no mask. Each query sees itself, so no row is hidden.
-  if (withCache && attention->cap == 0 && isCausal(patch, *attention, addedMask(patch, *attention))) {
+  if (withCache && attention->cap == 0 && isCausal(patch, *attention, added)) {
     if (attention->scores[kPositionAxis] != 1) attributes.push_back({"is_causal", int64_t{1}});
     attention->masks.clear();
     attention->zeroesNaN = false;
   }
-  Value* mask = attention->masks.empty() ? nullptr : standardMask(patch, *attention);
+  Value* mask = attention->masks.empty() ? nullptr : standardMask(patch, *attention, added);
   if (!mask && !attention->masks.empty()) return false;
   if (attention->broadcastsBatch && !foldSequences(patch, *attention, mask)) return false;
   if (mask) {

@@ -61,13 +61,9 @@ bool fuseGroupedMultiHeadAttention(const Node& node, Patch& patch) {
 
 // Not among the other fusions, as CUDA's kernel takes as many new keys as there are queries.
 constexpr std::array kVendorGroupRules{
-    Rule{.name = "ort-grouped-attention",
-         .exactness = Exactness::Rounding,
-         .identity = "Attention with grouped heads is MultiHeadAttention, with each group's query heads as rows",
-         .operators = "MatMul Reshape",
-         .apply = fuseGroupedMultiHeadAttention,
-         .onRequest = true,
-         .waits = true},
+    waiting(vendorRule("ort-grouped-attention", "MatMul Reshape",
+                       "Attention with grouped heads is MultiHeadAttention, with each group's query heads as rows",
+                       fuseGroupedMultiHeadAttention)),
 };
 
 Value* asInt32(Patch& patch, Value* sizes) {

@@ -159,11 +159,6 @@ bool sumBeforeNorm(const Node& node, Patch& patch) {
          patch.replace(x, patch.op("Sum", add->inputList()));
 }
 
-constexpr Rule vendorRule(std::string_view name, std::string_view operators, std::string_view identity,
-                          bool (*apply)(const Node&, Patch&)) {
-  return {name, Exactness::Rounding, identity, operators, apply, 0, true};
-}
-
 constexpr std::array kRuntimeFusionRules{
     vendorRule("ort-bias-gelu", "Mul Div Gelu com.microsoft.Gelu com.microsoft.FastGelu",
                "Gelu(x + bias) is BiasGelu, or FastGelu with a bias", fuseBiasGelu),
